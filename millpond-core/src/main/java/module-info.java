@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** One pool for tasks and timers. Start at {@link dev.millpond.Pool}. */
+@NullMarked
+module dev.millpond {
+    requires static transitive org.jspecify;
+
+    exports dev.millpond;
+}
