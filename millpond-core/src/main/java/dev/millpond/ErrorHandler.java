@@ -1,0 +1,17 @@
+package dev.millpond;
+
+/**
+ * Receives the failures that nobody would otherwise see: those of tasks given to {@link Pool#execute}, and any that ends
+ * a periodic series. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
+ */
+@FunctionalInterface
+public interface ErrorHandler {
+    /**
+     * Handles one failure, on the thread that met it. Several threads may call this at once. If it throws, both failures
+     * are logged and the pool carries on.
+     *
+     * @param task the task's name, which is its {@code toString()}
+     * @param failure what the task threw
+     */
+    void onFailure(String task, Throwable failure);
+}

@@ -1,0 +1,183 @@
+package dev.millpond.internal.timer;
+
+import static dev.millpond.internal.timer.TimerNode.NEVER;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+
+/**
+ * A pool's timers: several wheels, each under its own lock, so that threads arm and cancel without meeting.
+ *
+ * <p><b>Invariant.</b> Under its stripe's lock a timer is armed, or removed, or passed on as due, so exactly one of
+ * cancelling, closing and expiring gets it. {@link #attention} and {@link #isEmpty} are volatile reads that take no lock,
+ * and they show a due timer as gone only after it has been passed on.
+ */
+public final class Timers {
+    /** How an arming ended. */
+    public enum Arming {
+        ARMED,
+        /** Armed, and it is its stripe's only timer or has moved {@link #attention}: whoever keeps time must be told. */
+        FIRST,
+        CLOSED,
+        FULL
+    }
+
+    /** How many timers one hold of a lock may move: some microseconds' worth. */
+    private static final int STEP = 512;
+
+    private final Stripe[] stripes;
+    private final int batch;
+    private final IntPredicate reserve;
+
+    /** Each wheel's attention. These change seldom and are read often, so they are kept apart from the locks. */
+    private final AtomicLongArray attentions;
+
+    /** Makes a power of two of stripes, each of which asks {@code reserve} for room for {@code batch} timers at once. */
+    public Timers(int stripeCount, int batch, IntPredicate reserve) {
+        this.batch = batch;
+        this.reserve = reserve;
+        this.stripes = new Stripe[stripeCount];
+        this.attentions = new AtomicLongArray(stripeCount);
+        for (int index = 0; index < stripeCount; index++) {
+            stripes[index] = new Stripe();
+            attentions.set(index, NEVER);
+        }
+    }
+
+    /** Arms a node. One that is not {@code isNew} was accepted before, so it is neither counted nor short of room. */
+    public Arming arm(TimerNode node, long now, boolean isNew) {
+        int index = node.stripe() & (stripes.length - 1);
+        Stripe stripe = stripes[index];
+        stripe.lock();
+        try {
+            if (stripe.closed) {
+                return Arming.CLOSED;
+            }
+            if (isNew && stripe.reserved == 0) {
+                if (!reserve.test(batch)) {
+                    return Arming.FULL;
+                }
+                stripe.reserved = batch;
+            }
+            stripe.wheel.add(node, now);
+            if (isNew) {
+                stripe.reserved--;
+                stripe.accepted++;
+            }
+            return publish(index) ? Arming.FIRST : Arming.ARMED;
+        } finally {
+            stripe.unlock();
+        }
+    }
+
+    /** Disarms a node, and returns whether it was armed. */
+    public boolean disarm(TimerNode node) {
+        int index = node.stripe() & (stripes.length - 1);
+        Stripe stripe = stripes[index];
+        stripe.lock();
+        try {
+            boolean removed = stripe.wheel.remove(node);
+            publish(index);
+            return removed;
+        } finally {
+            stripe.unlock();
+        }
+    }
+
+    /** Takes one bounded step on each wheel that needs attention, and returns how many due timers it passed on. */
+    public int expire(long now, Consumer<TimerNode> due) {
+        int expired = 0;
+        for (int index = 0; index < stripes.length; index++) {
+            if (attentions.get(index) <= now) {
+                Stripe stripe = stripes[index];
+                stripe.lockInTurn();
+                try {
+                    expired += stripe.wheel.expire(now, STEP, due);
+                    publish(index);
+                } finally {
+                    stripe.unlock();
+                }
+            }
+        }
+        return expired;
+    }
+
+    /** Refuses every later arming, and disarms and returns the timers that match. */
+    public List<TimerNode> close(Predicate<TimerNode> matches) {
+        List<TimerNode> removed = new ArrayList<>();
+        for (int index = 0; index < stripes.length; index++) {
+            Stripe stripe = stripes[index];
+            int start = removed.size();
+            stripe.lock();
+            try {
+                stripe.closed = true;
+                stripe.wheel.forEach(node -> {
+                    if (matches.test(node)) {
+                        removed.add(node);
+                    }
+                });
+                removed.subList(start, removed.size()).forEach(stripe.wheel::remove);
+                publish(index);
+            } finally {
+                stripe.unlock();
+            }
+        }
+        return removed;
+    }
+
+    /** Returns when {@link #expire} must next be called, or {@link TimerNode#NEVER}. */
+    public long attention() {
+        long first = NEVER;
+        for (int index = 0; index < stripes.length; index++) {
+            first = Math.min(first, attentions.get(index));
+        }
+        return first;
+    }
+
+    /** Returns whether no timer is armed. */
+    public boolean isEmpty() {
+        for (Stripe stripe : stripes) {
+            if (stripe.armed) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns how many timers are armed. It takes no lock, so it is exact only at rest. */
+    public long size() {
+        long size = 0;
+        for (Stripe stripe : stripes) {
+            size += stripe.armed ? stripe.wheel.size() : 0;
+        }
+        return size;
+    }
+
+    /** Returns how many timers have ever been accepted. It takes no lock, so it is exact only at rest. */
+    public long accepted() {
+        long accepted = 0;
+        for (Stripe stripe : stripes) {
+            accepted += stripe.accepted;
+        }
+        return accepted;
+    }
+
+    /** Shows a wheel's state to readers without the lock, and returns whether it has changed. */
+    private boolean publish(int index) {
+        Stripe stripe = stripes[index];
+        boolean changed = false;
+        if (stripe.wheel.attention() != attentions.get(index)) {
+            attentions.set(index, stripe.wheel.attention());
+            changed = true;
+        }
+        if (stripe.armed != stripe.wheel.size() > 0) {
+            stripe.armed = stripe.wheel.size() > 0;
+            changed = true;
+        }
+        return changed;
+    }
+}

@@ -1,0 +1,201 @@
+package dev.millpond.internal.timer;
+
+import static dev.millpond.internal.timer.TimerNode.NEVER;
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hierarchical timer wheel with exact deadlines. Not thread-safe.
+ *
+ * <p>A timer waits in a bucket whose width grows with its distance. A small bucket is left alone until its first timer
+ * is due, and then goes into a heap that gives the exact order. A crowded one is cascaded into finer buckets ahead of
+ * time and a little per call, so that it holds up neither its own timers nor nearer ones.
+ *
+ * <p><b>Invariant.</b> {@code position} is at most the time, and at most the {@code earliest} of every bucket, and each
+ * bucket is within one turn of its ring from there. A timer leaves the heap only when it is due and every bucket's
+ * {@code earliest} is later. So timers come out in due order and never early.
+ */
+public final class Wheel {
+    private static final int HEAP_TIER = 1;
+    private static final int FIRST_LEVEL_TIER = 2;
+
+    /** Enough for the largest deadline, with slots of one nanosecond on the finest level. */
+    private static final int LEVELS = 13;
+
+    private final NodeHeap heap = new NodeHeap(HEAP_TIER);
+    private final @Nullable Level[] levels = new Level[LEVELS];
+    private long position;
+    private int size;
+    private int armings;
+
+    // Lower bounds: a removal leaves them too early, which costs one idle call of expire.
+    private long firstInBuckets = NEVER;
+    private long firstRipe = NEVER;
+    private long attention = NEVER;
+
+    public Wheel() {}
+
+    /** Returns how many timers are armed. */
+    public int size() {
+        return size;
+    }
+
+    /** Returns when {@link #expire} must next be called. That is never later than the first deadline. */
+    public long attention() {
+        return attention;
+    }
+
+    /** Arms a node. {@code now} may be stale, but not in the future. */
+    public void add(TimerNode node, long now) {
+        advance(now);
+        node.setArmingOrder(armings++);
+        place(node);
+        size++;
+    }
+
+    /** Disarms a node, and returns whether it was armed. */
+    public boolean remove(TimerNode node) {
+        int tier = node.tier();
+        if (tier == TimerNode.UNARMED) {
+            return false;
+        }
+        if (tier == HEAP_TIER) {
+            heap.remove(node.index());
+        } else {
+            requireNonNull(levels[tier - FIRST_LEVEL_TIER]).remove(node);
+        }
+        node.setPlace(TimerNode.UNARMED, 0);
+        size--;
+        return true;
+    }
+
+    /**
+     * Passes on the timers that are due, in order, and does any cascading whose time has come. It stops after moving
+     * about {@code budget} timers; {@link #attention} then shows that more is to do.
+     *
+     * @return how many timers were passed on
+     */
+    public int expire(long now, int budget, Consumer<TimerNode> due) {
+        int expired = 0;
+        while (budget > 0) {
+            long first = heap.earliest();
+            if (first <= now && first < firstInBuckets) {
+                // Passed on before it is removed, so that running out of memory cannot lose it.
+                TimerNode node = heap.get(0);
+                due.accept(node);
+                remove(node);
+                expired++;
+                budget--;
+            } else if (Math.min(firstInBuckets, firstRipe) <= now) {
+                budget -= cascade(now, budget);
+            } else {
+                break;
+            }
+        }
+        attention = Math.min(heap.earliest(), Math.min(firstInBuckets, firstRipe));
+        return expired;
+    }
+
+    /** Visits every armed timer, in no particular order. The action must not change the wheel. */
+    public void forEach(Consumer<TimerNode> action) {
+        heap.forEach(action);
+        for (Level level : levels) {
+            if (level != null) {
+                level.forEach(action);
+            }
+        }
+    }
+
+    private void advance(long now) {
+        position = Math.max(position, Math.min(now, firstInBuckets));
+    }
+
+    private void place(TimerNode node) {
+        long deadline = node.deadline();
+        if (deadline <= position) {
+            heap.add(node);
+        } else {
+            Level level = level(Level.numberFor(deadline, position));
+            if (level.add(node)) {
+                firstRipe = Math.min(firstRipe, level.ripeAt(deadline));
+                attention = Math.min(attention, firstRipe);
+            }
+            firstInBuckets = Math.min(firstInBuckets, deadline);
+        }
+        attention = Math.min(attention, deadline);
+    }
+
+    /** Moves timers out of the bucket that needs it most, if any does, and returns the effort spent. */
+    private int cascade(long now, int budget) {
+        Level source = null;
+        int sourceSlot = 0;
+        long soonest = NEVER;
+        // An overdue bucket comes first. Among ripe ones, the finest level holds the nearest timers.
+        boolean overdue = firstInBuckets <= now;
+        for (Level level : levels) {
+            int slot = level == null ? -1 : overdue ? level.firstOccupied(position) : level.firstCrowded(position);
+            if (level != null && slot >= 0) {
+                long earliest = level.bucket(slot).earliest;
+                if (earliest < soonest && (overdue ? earliest : level.ripeAt(earliest)) <= now) {
+                    source = level;
+                    sourceSlot = slot;
+                    soonest = earliest;
+                }
+            }
+        }
+        int moved = 0;
+        if (source != null) {
+            firstInBuckets = overdue ? soonest : firstInBuckets;
+            advance(now);
+            moved = drain(source, sourceSlot, budget);
+        }
+        refreshBounds();
+        return moved + 1;
+    }
+
+    private int drain(Level level, int slot, int budget) {
+        Bucket bucket = level.bucket(slot);
+        // The finest level has nowhere finer to go.
+        boolean toHeap = !level.isCrowded(slot) || level == levels[0];
+        int count = Math.min(bucket.size(), budget);
+        for (int moved = 0; moved < count; moved++) {
+            TimerNode node = bucket.get(bucket.size() - 1);
+            if (toHeap) {
+                heap.add(node);
+            } else {
+                place(node);
+            }
+            bucket.dropLast();
+        }
+        if (bucket.size() == 0) {
+            level.discard(slot);
+        }
+        return count;
+    }
+
+    private void refreshBounds() {
+        firstInBuckets = NEVER;
+        firstRipe = NEVER;
+        for (Level level : levels) {
+            int slot = level == null ? -1 : level.firstOccupied(position);
+            if (level != null && slot >= 0) {
+                firstInBuckets = Math.min(firstInBuckets, level.bucket(slot).earliest);
+                int crowded = level.firstCrowded(position);
+                if (crowded >= 0) {
+                    firstRipe = Math.min(firstRipe, level.ripeAt(level.bucket(crowded).earliest));
+                }
+            }
+        }
+    }
+
+    private Level level(int number) {
+        Level level = levels[number];
+        if (level == null) {
+            level = new Level(number, FIRST_LEVEL_TIER + number);
+            levels[number] = level;
+        }
+        return level;
+    }
+}

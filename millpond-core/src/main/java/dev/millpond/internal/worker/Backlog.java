@@ -1,0 +1,145 @@
+package dev.millpond.internal.worker;
+
+import dev.millpond.internal.queue.Lane;
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.timer.Timers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Every task that a pool has accepted and not yet started. Each is in a lane, a wheel or the ready queue, where any
+ * worker can reach it. The only move is from a wheel to the ready queue, so whatever must see every task looks at the
+ * wheels first.
+ */
+public final class Backlog {
+    /** Submissions. Each thread keeps to one lane, which keeps its tasks in order. */
+    final Lane<Runnable>[] lanes;
+
+    /** Timers that have come due. It is never closed or full, and it does not wait behind the lanes. */
+    final Lane<Runnable> ready;
+
+    final Timers timers;
+
+    private final Totals totals;
+    private final long limit;
+    private final int chunkSize;
+    private final Consumer<TimerNode> makeReady;
+
+    /** How many more tasks may be accepted before they have to be counted again. */
+    private final AtomicLong allowance;
+
+    private final AtomicLong cancelsUntilSweep;
+
+    @SuppressWarnings({"unchecked", "rawtypes"}) // Java cannot make an array of a generic type.
+    Backlog(Settings settings, Totals totals) {
+        Tuning tuning = settings.tuning();
+        this.totals = totals;
+        this.limit = tuning.pendingLimit();
+        this.chunkSize = tuning.chunkSize();
+        this.allowance = new AtomicLong(limit);
+        this.cancelsUntilSweep = new AtomicLong(chunkSize);
+        // One lane and one stripe give a one-thread pool its order.
+        int width = settings.maxWorkers() == 1
+                ? 1
+                : Math.min(Integer.highestOneBit(4 * tuning.processors() - 1), TimerNode.MAX_STRIPES);
+        this.lanes = new Lane[width];
+        for (int index = 0; index < width; index++) {
+            lanes[index] = new Lane<>(chunkSize, this::reserve);
+        }
+        this.ready = new Lane<>(chunkSize, slots -> true);
+        this.makeReady = node -> ready.offer((Task) node);
+        this.timers = new Timers(width, chunkSize, this::reserve);
+    }
+
+    /** Picks the calling thread's lane and stripe. Ids are handed out in sequence, so their low bits spread well. */
+    public static int threadHash() {
+        return (int) Thread.currentThread().getId();
+    }
+
+    Lane<Runnable> ownLane() {
+        return lanes[threadHash() & (lanes.length - 1)];
+    }
+
+    /** Moves due timers to the ready queue, a bounded number per call, and returns how many. */
+    int collectDue(long now) {
+        return timers.expire(now, makeReady);
+    }
+
+    /** Returns whether a worker could start something now. */
+    boolean hasWork() {
+        for (Lane<Runnable> lane : lanes) {
+            if (!lane.isEmpty()) {
+                return true;
+            }
+        }
+        return !ready.isEmpty();
+    }
+
+    boolean isEmpty() {
+        return timers.isEmpty() && !hasWork();
+    }
+
+    /** Refuses all later submissions and armings, and removes and returns the entries that match. */
+    List<Runnable> close(Predicate<Object> matches) {
+        for (Lane<Runnable> lane : lanes) {
+            lane.close();
+        }
+        List<TimerNode> disarmed = timers.close(matches::test);
+        List<Runnable> removed = new ArrayList<>();
+        removeQueued(matches, removed::add);
+        disarmed.sort(TimerNode::compareDue);
+        disarmed.forEach(node -> removed.add((Task) node));
+        return removed;
+    }
+
+    /**
+     * Notes that a cancelled task may have left a dead entry in a queue. Workers skip those, but if all are blocked the
+     * entries pile up, so they are swept as often as the cancels have paid for.
+     */
+    void noteDeadEntry() {
+        if (cancelsUntilSweep.decrementAndGet() == 0) {
+            long slotsKept = removeQueued(entry -> entry instanceof Task task && task.isDone(), entry -> {});
+            cancelsUntilSweep.set(Math.max(chunkSize, slotsKept / 2));
+        }
+    }
+
+    private long removeQueued(Predicate<Object> matches, Consumer<Runnable> removed) {
+        long slotsKept = 0;
+        for (Lane<Runnable> lane : lanes) {
+            slotsKept += lane.removeIf(matches, removed);
+        }
+        return slotsKept + ready.removeIf(matches, removed);
+    }
+
+    private boolean reserve(int tasks) {
+        if (allowance.addAndGet(-tasks) >= 0) {
+            return true;
+        }
+        long room = limit - unfinished();
+        allowance.set(room - tasks);
+        return room > 0;
+    }
+
+    /** Returns how many tasks have ever been accepted. */
+    public long accepted() {
+        long accepted = timers.accepted();
+        for (Lane<Runnable> lane : lanes) {
+            accepted += lane.accepted();
+        }
+        return accepted;
+    }
+
+    /** Returns how many accepted tasks have not ended, running ones included. */
+    public long unfinished() {
+        long ended = totals.ended();
+        return accepted() - ended;
+    }
+
+    /** Returns how many tasks are waiting for their time to come. */
+    public long scheduled() {
+        return timers.size();
+    }
+}

@@ -1,0 +1,117 @@
+package dev.millpond.internal.worker;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Every thread that a pool has started, and the pool's termination.
+ *
+ * <p><b>Invariant.</b> Under one lock, threads are admitted, threads leave, and the pool is found to be drained with no
+ * thread left. After that none is admitted, so once those that left have died the pool has no live thread.
+ */
+public final class Crew {
+    private final BooleanSupplier drained;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Set<Thread> threads = new HashSet<>();
+    private final List<Thread> dying = new ArrayList<>();
+    private final CountDownLatch ended = new CountDownLatch(1);
+
+    Crew(BooleanSupplier drained) {
+        this.drained = drained;
+    }
+
+    /** Runs the body on a new thread, unless the pool has ended. If this throws, the body does not run. */
+    void start(ThreadFactory factory, Runnable body) {
+        Thread thread = factory.newThread(() -> {
+            if (includes(Thread.currentThread())) {
+                try {
+                    body.run();
+                } finally {
+                    leave(Thread.currentThread());
+                }
+            }
+        });
+        lock.lock();
+        try {
+            if (ended.getCount() == 0) {
+                return;
+            }
+            threads.add(thread);
+        } finally {
+            lock.unlock();
+        }
+        try {
+            thread.start();
+        } catch (Throwable failure) {
+            leave(thread);
+            throw failure;
+        }
+    }
+
+    private void leave(Thread thread) {
+        lock.lock();
+        try {
+            threads.remove(thread);
+            dying.removeIf(earlier -> !earlier.isAlive());
+            dying.add(thread);
+            endIfDrained();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void endIfDrained() {
+        lock.lock();
+        try {
+            if (threads.isEmpty() && drained.getAsBoolean()) {
+                ended.countDown();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether a thread is one of the pool's. */
+    public boolean includes(Thread thread) {
+        lock.lock();
+        try {
+            return threads.contains(thread);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns the pool's threads. */
+    public List<Thread> threads() {
+        lock.lock();
+        try {
+            return List.copyOf(threads);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns whether the pool has ended and all its threads have died. */
+    public boolean isTerminated() {
+        // Nothing changes the list once the latch is open.
+        return ended.getCount() == 0 && dying.stream().noneMatch(Thread::isAlive);
+    }
+
+    /** Waits until {@link #isTerminated} or the time is up, and returns which. */
+    public boolean awaitTermination(long nanos) throws InterruptedException {
+        long start = System.nanoTime();
+        if (!isTerminated() && ended.await(nanos, TimeUnit.NANOSECONDS)) {
+            for (Thread thread : dying) {
+                TimeUnit.NANOSECONDS.timedJoin(thread, Math.max(0, nanos) - (System.nanoTime() - start));
+            }
+        }
+        return isTerminated();
+    }
+}

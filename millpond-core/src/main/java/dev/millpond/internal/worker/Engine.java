@@ -1,0 +1,155 @@
+package dev.millpond.internal.worker;
+
+import dev.millpond.internal.queue.Lane;
+import dev.millpond.internal.timer.Timers.Arming;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** One pool's working parts, and the way in for its tasks. */
+public final class Engine {
+    public final Settings settings;
+    public final Clock clock;
+    public final Totals totals = new Totals();
+    public final Backlog backlog;
+    public final Lifecycle lifecycle = new Lifecycle(this);
+    public final Crew crew = new Crew(lifecycle::isDrained);
+
+    /** For threads that wait for one of the pool's Futures. */
+    public final Spinner waiters;
+
+    final Idlers idlers;
+    final Timekeeping timekeeping;
+    final EarlyWake earlyWake;
+    final Standby standby = new Standby();
+    final Supervisor supervisor = new Supervisor(this);
+    final Hiring hiring = new Hiring(this);
+    final int mostSpinners;
+
+    private final AtomicInteger peakWorkers = new AtomicInteger();
+
+    /** Makes an engine with no thread yet. {@link #start} must follow. */
+    public Engine(Settings settings) {
+        Tuning tuning = settings.tuning();
+        this.settings = settings;
+        this.clock = tuning.clock();
+        this.backlog = new Backlog(settings, totals);
+        this.waiters = new Spinner(tuning.processors());
+        this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
+        this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
+        this.earlyWake = new EarlyWake(tuning);
+        this.mostSpinners = tuning.processors() / 2;
+    }
+
+    /** Starts the minimum of workers, or throws what prevented it. */
+    public void start() {
+        for (int started = 0; started < settings.minWorkers(); started++) {
+            hiring.startWorker();
+        }
+    }
+
+    /** Accepts a task to run as soon as a worker is free, or throws {@link RejectedExecutionException}. */
+    public void submit(Runnable entry) {
+        Lane<Runnable> lane = backlog.ownLane();
+        Lane.Offer offer = lane.offer(entry);
+        if (offer != Lane.Offer.ACCEPTED) {
+            throw refusal();
+        }
+        // The searcher may have stopped just now because it took this very task.
+        if (idlers.needsCall() && !lane.isEmpty()) {
+            callWorker();
+        }
+    }
+
+    /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */
+    public void schedule(Task task, long now) {
+        if (!arm(task, now, true)) {
+            throw refusal();
+        }
+    }
+
+    /** Arms a periodic task for its next run. Returns false if the pool is shut down. */
+    public boolean repeat(Task task, long now) {
+        return arm(task, now, false);
+    }
+
+    private boolean arm(Task task, long now, boolean isNew) {
+        Arming arming = backlog.timers.arm(task, now, isNew);
+        if (arming == Arming.FIRST) {
+            timekeeping.ensureWatched();
+        }
+        return arming == Arming.ARMED || arming == Arming.FIRST;
+    }
+
+    /** Counts and forgets a task that was cancelled while it was not running. */
+    public void withdraw(Task task) {
+        totals.cancelledUnstarted.increment();
+        if (task.deadline() == 0 || !disarm(task)) {
+            backlog.noteDeadEntry();
+        }
+    }
+
+    /** Takes a task off its wheel, and returns whether it was there. */
+    public boolean disarm(Task task) {
+        if (!backlog.timers.disarm(task)) {
+            return false;
+        }
+        timekeeping.disarmed();
+        lifecycle.releaseIfDrained();
+        return true;
+    }
+
+    /** Sends a failure to the error handler. */
+    public void report(Object task, Throwable failure) {
+        settings.failures().accept(task, failure);
+    }
+
+    /** Returns how many workers there are. */
+    public int workers() {
+        return idlers.workers();
+    }
+
+    /** Returns the most workers that there have been at once. */
+    public int peakWorkers() {
+        return peakWorkers.get();
+    }
+
+    /** Returns how messages refer to the pool. */
+    public String label() {
+        return "Pool " + Log.quote(settings.name());
+    }
+
+    /** Wakes or hires a worker, unless one is searching already. */
+    void callWorker() {
+        if (idlers.needsCall() && idlers.call()) {
+            hiring.hire();
+        }
+    }
+
+    void callWorkerIfWorkWaits() {
+        if (idlers.needsCall() && backlog.hasWork()) {
+            callWorker();
+        }
+    }
+
+    void workerStarted() {
+        peakWorkers.accumulateAndGet(idlers.workers(), Math::max);
+    }
+
+    void workerRetired() {
+        if (idlers.workers() == 0) {
+            supervisor.rouse();
+        } else if (lifecycle.isDrained()) {
+            idlers.rouseAll();
+        }
+    }
+
+    private RejectedExecutionException refusal() {
+        totals.refused.increment();
+        if (lifecycle.isShutdown()) {
+            return new RejectedExecutionException(label() + " is shut down");
+        }
+        return new RejectedExecutionException(label() + " is full: it holds " + backlog.unfinished()
+                + " unfinished tasks, and its limit is " + settings.tuning().pendingLimit()
+                + ", one per 128 bytes of maximum heap. Submit more slowly or raise the heap size.");
+    }
+}

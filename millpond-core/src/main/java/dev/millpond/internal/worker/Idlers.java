@@ -1,0 +1,195 @@
+package dev.millpond.internal.worker;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The wake protocol: who is searching for work, who is parked, and how many more workers could be hired.
+ *
+ * <p><b>Invariant.</b> While work is queued and there is a <i>spare</i> (a parked worker or a vacancy), some worker is
+ * <i>searching</i>. A submitter queues its task and then calls a spare if nobody is searching. A searcher that stops,
+ * to run a task or to park, first counts itself out and then looks at the queues, and if there is work it does as a
+ * submitter would. Each side writes and then reads what the other writes, so at least one sees the other.
+ *
+ * <p>A spare that is called counts as searching from that moment, so one task wakes one thread. Retiring turns a parked
+ * worker into a vacancy in one step, so a submitter that races with it finds one or the other.
+ */
+final class Idlers {
+    // Every submission reads these two, so they have a cache line that nothing else disturbs.
+    private static final int SEARCHING = 32;
+    private static final int SPARE = 33;
+
+    private final AtomicIntegerArray counts = new AtomicIntegerArray(64);
+    private final ReentrantLock lock = new ReentrantLock();
+    private final int minWorkers;
+    private final int maxWorkers;
+
+    /** Latest first, so that the same few workers stay warm and the rest retire. */
+    private final Deque<Sleeper> parked = new ArrayDeque<>();
+
+    /** The parked worker that keeps time. It is called last. */
+    private volatile @Nullable Sleeper keeper;
+
+    /** Includes workers whose threads are still being started. */
+    private volatile int workers;
+
+    private boolean hiring = true;
+
+    /** Starts with the minimum hired and searching; the caller starts their threads. */
+    Idlers(int minWorkers, int maxWorkers) {
+        this.minWorkers = minWorkers;
+        this.maxWorkers = maxWorkers;
+        this.workers = minWorkers;
+        counts.set(SEARCHING, minWorkers);
+        counts.set(SPARE, maxWorkers - minWorkers);
+    }
+
+    /** Returns whether queued work would need a spare to be called. */
+    boolean needsCall() {
+        return counts.get(SEARCHING) == 0 && counts.get(SPARE) > 0;
+    }
+
+    /** Calls a spare if that is still needed. Returns true if it was a vacancy, which the caller must now fill. */
+    boolean call() {
+        Sleeper called;
+        lock.lock();
+        try {
+            if (!needsCall()) {
+                return false;
+            }
+            startSearching();
+            called = parked.isEmpty() ? keeper : parked.peekFirst();
+            if (called == null) {
+                workers = workers + 1;
+                return true;
+            }
+            unlist(called);
+            called.called = true;
+        } finally {
+            recountAndUnlock();
+        }
+        called.wakeNow();
+        return false;
+    }
+
+    /** Counts the caller as searching, and returns how many now are. */
+    int startSearching() {
+        return counts.incrementAndGet(SEARCHING);
+    }
+
+    /** Counts the caller out. It must then look for queued work. */
+    void stopSearching() {
+        counts.decrementAndGet(SEARCHING);
+    }
+
+    int searching() {
+        return counts.get(SEARCHING);
+    }
+
+    /** Lists a worker as parked, and returns whether it is to keep time. */
+    boolean park(Sleeper sleeper) {
+        lock.lock();
+        try {
+            sleeper.called = false;
+            if (keeper == null) {
+                keeper = sleeper;
+                return true;
+            }
+            parked.addFirst(sleeper);
+            return false;
+        } finally {
+            recountAndUnlock();
+        }
+    }
+
+    /** Takes a worker off the list of its own accord. Returns false if it was called first, and so is searching. */
+    boolean unpark(Sleeper sleeper) {
+        lock.lock();
+        try {
+            return unlist(sleeper);
+        } finally {
+            recountAndUnlock();
+        }
+    }
+
+    /** Turns a parked worker into a vacancy, unless it has been called or the minimum needs it. */
+    boolean retire(Sleeper sleeper, boolean keepMinimum) {
+        lock.lock();
+        try {
+            if ((keepMinimum && !hasSurplus()) || !unlist(sleeper)) {
+                return false;
+            }
+            workers = workers - 1;
+            return true;
+        } finally {
+            recountAndUnlock();
+        }
+    }
+
+    /** Turns a searching worker whose thread is missing into a vacancy, and stops hiring until further notice. */
+    void abandonHire() {
+        lock.lock();
+        try {
+            workers = workers - 1;
+            hiring = false;
+        } finally {
+            recountAndUnlock();
+        }
+        stopSearching();
+    }
+
+    void resumeHiring() {
+        lock.lock();
+        hiring = true;
+        recountAndUnlock();
+    }
+
+    /** Has every parked worker look at the world again. */
+    void rouseAll() {
+        lock.lock();
+        try {
+            parked.forEach(Sleeper::wakeNow);
+            Sleeper sleeper = keeper;
+            if (sleeper != null) {
+                sleeper.wakeNow();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Nullable
+    Sleeper keeper() {
+        return keeper;
+    }
+
+    int workers() {
+        return workers;
+    }
+
+    boolean hasSurplus() {
+        return workers > minWorkers;
+    }
+
+    private boolean unlist(Sleeper sleeper) {
+        if (sleeper.called) {
+            return false;
+        }
+        if (keeper == sleeper) {
+            keeper = null;
+        } else if (parked.peekFirst() == sleeper) {
+            parked.removeFirst();
+        } else {
+            parked.removeLastOccurrence(sleeper);
+        }
+        return true;
+    }
+
+    private void recountAndUnlock() {
+        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring ? maxWorkers - workers : 0));
+        lock.unlock();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.millpond.internal.worker;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Keeps a second worker out of the way while one races through tiny tasks. Two on a lane are slower than one, and a
+ * parked one would be woken again by the very next submission. So it naps instead, and counts as searching meanwhile:
+ * submitters wake nobody, and if the racing worker blocks, the tasks behind it wait one nap at most.
+ */
+final class Standby {
+    static final long SHORTEST_NAP_NANOS = 50_000;
+    static final long LONGEST_NAP_NANOS = 800_000;
+
+    /** A sprint counts as going on for this long after it was last reported. */
+    private static final long FRESH_NANOS = 100_000;
+
+    private final AtomicBoolean taken = new AtomicBoolean();
+    private volatile long sprintAt = -FRESH_NANOS;
+
+    /** Reports a turn of tiny tasks, seldom enough not to be a shared write per task. Returns whether it was noted. */
+    boolean reportSprint(long now) {
+        if (now - sprintAt < FRESH_NANOS / 4) {
+            return false;
+        }
+        sprintAt = now;
+        return true;
+    }
+
+    /** Returns whether a worker is sprinting other than the one whose last noted report was at {@code ownReport}. */
+    boolean isOtherSprinting(long now, long ownReport) {
+        long latest = sprintAt;
+        return latest != ownReport && now - latest < FRESH_NANOS;
+    }
+
+    /** Claims the one place for a napper. */
+    boolean enter() {
+        return !taken.get() && taken.compareAndSet(false, true);
+    }
+
+    void leave() {
+        taken.set(false);
+    }
+
+    boolean isTaken() {
+        return taken.get();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millpond.internal.worker;
+
+import static dev.millpond.internal.timer.TimerNode.NEVER;
+
+import dev.millpond.internal.timer.TimerNode;
+import java.lang.System.Logger.Level;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one internal thread. It queues due timers that no worker has seen, and tries again after a failed hire. It runs
+ * no task, starts on first need, and ends when the pool has no worker and nothing to do.
+ */
+final class Supervisor {
+    private final Engine engine;
+    private final AtomicReference<@Nullable Sleeper> onDuty = new AtomicReference<>();
+    private final ReentrantLock starting = new ReentrantLock();
+    private boolean lastStartFailed;
+
+    Supervisor(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Has the supervisor look round no later than the given time. Returns false if its thread cannot be started. */
+    boolean wakeBy(long time) {
+        Sleeper sleeper = onDuty.get();
+        if (sleeper == null) {
+            return time == NEVER || start(time);
+        }
+        sleeper.wakeBy(time);
+        return true;
+    }
+
+    /** Has the supervisor, if there is one, check whether it is still needed. */
+    void rouse() {
+        Sleeper sleeper = onDuty.get();
+        if (sleeper != null) {
+            sleeper.wakeNow();
+        }
+    }
+
+    private boolean start(long time) {
+        Throwable toReport = null;
+        starting.lock();
+        try {
+            if (onDuty.get() != null) {
+                return wakeBy(time);
+            }
+            Sleeper sleeper = new Sleeper(engine.clock);
+            engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper));
+            lastStartFailed = false;
+            onDuty.set(sleeper);
+            return true;
+        } catch (Throwable failure) {
+            toReport = lastStartFailed ? null : failure;
+            lastStartFailed = true;
+            return false;
+        } finally {
+            starting.unlock();
+            if (toReport != null) {
+                String consequence = " could not start its supervisor; timers may wait for a busy worker";
+                Log.write(Level.WARNING, engine.label() + consequence, toReport);
+            }
+        }
+    }
+
+    private void supervise(Sleeper sleeper) {
+        // Wait until whoever started this thread has put it on duty.
+        starting.lock();
+        starting.unlock();
+        sleeper.adopt();
+        try {
+            while (lookRound(sleeper)) {}
+        } finally {
+            onDuty.set(null);
+            // A request made just now went to this thread's alarm, so a successor has to take it up.
+            if (isNeeded() || engine.hiring.retryAt() != NEVER) {
+                start(0);
+            }
+        }
+    }
+
+    private boolean lookRound(Sleeper sleeper) {
+        sleeper.clear();
+        Backlog backlog = engine.backlog;
+        boolean needed = isNeeded();
+        long now = engine.clock.now();
+        engine.hiring.resumeIfDue(needed ? now : NEVER);
+        if (!needed) {
+            return false;
+        }
+        if (coverTime() <= now) {
+            backlog.collectDue(now);
+        }
+        if (backlog.hasWork() || (engine.idlers.workers() == 0 && !backlog.timers.isEmpty())) {
+            engine.callWorker();
+        }
+        sleeper.sleep(Math.min(coverTime(), engine.hiring.retryAt()), 0);
+        return true;
+    }
+
+    private long coverTime() {
+        return TimerNode.after(engine.backlog.timers.attention(), Timekeeping.GRACE_NANOS);
+    }
+
+    private boolean isNeeded() {
+        return engine.idlers.workers() > 0 || !engine.backlog.isEmpty();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.millpond.internal.worker;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** One worker's counts. Only that worker writes them, on cache lines of their own, so counting needs no atomic step. */
+final class Tally {
+    private static final int PADDING = 16;
+    private static final int BUSY = PADDING;
+    private static final int ENDED = BUSY + 1;
+
+    private final AtomicLongArray cells = new AtomicLongArray(ENDED + Outcome.values().length + PADDING);
+
+    void setBusy(boolean busy) {
+        cells.setRelease(BUSY, busy ? 1 : 0);
+    }
+
+    boolean isBusy() {
+        return cells.getAcquire(BUSY) != 0;
+    }
+
+    void count(Outcome outcome) {
+        int cell = ENDED + outcome.ordinal();
+        cells.setRelease(cell, cells.getPlain(cell) + 1);
+    }
+
+    long ended(Outcome outcome) {
+        return cells.getAcquire(ENDED + outcome.ordinal());
+    }
+}

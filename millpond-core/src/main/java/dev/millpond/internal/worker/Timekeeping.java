@@ -1,0 +1,65 @@
+package dev.millpond.internal.worker;
+
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.timer.Timers;
+
+/**
+ * Who watches the timers. One parked worker, the <i>keeper</i>, sleeps until the next is due and runs it itself, which
+ * saves a hand-off. The supervisor stands behind it, for when the keeper is away and does not come back in time.
+ *
+ * <p><b>Invariant.</b> While a timer is armed, the keeper's alarm is no later than the timers' attention, or the
+ * supervisor's is no later than that plus {@link #GRACE_NANOS}. An armer publishes its timer and then looks for the
+ * keeper. A keeper leaves its post and then looks at the timers. Either may find that the supervisor has to cover.
+ */
+final class Timekeeping {
+    /** How long a due timer may wait for a worker that is busy, before another is woken for it. */
+    static final long GRACE_NANOS = 400_000;
+
+    private final Engine engine;
+    private final Timers timers;
+    private final Idlers idlers;
+
+    Timekeeping(Engine engine, Timers timers, Idlers idlers) {
+        this.engine = engine;
+        this.timers = timers;
+        this.idlers = idlers;
+    }
+
+    /** Sees to it that someone is watching. Call it after arming a first timer, and after leaving the keeper's post. */
+    void ensureWatched() {
+        if (timers.isEmpty()) {
+            return;
+        }
+        Sleeper keeper = idlers.keeper();
+        if (keeper != null) {
+            keeper.wakeBy(timers.attention());
+            return;
+        }
+        coverFrom(timers.attention());
+        if (idlers.workers() == 0) {
+            engine.callWorker();
+        }
+    }
+
+    /**
+     * Follows up a worker's collecting of due timers. It starts the first itself. Waking others for the rest would cost
+     * more than most callbacks take, so the supervisor does that only if they are still there after the grace.
+     */
+    void collected(int count, long now) {
+        if (count > 1) {
+            coverFrom(now);
+        }
+    }
+
+    /** Lets a keeper go that stayed only for timers which have now been cancelled. */
+    void disarmed() {
+        Sleeper keeper = idlers.keeper();
+        if (keeper != null && keeper.staysForTimers && timers.isEmpty()) {
+            keeper.wakeNow();
+        }
+    }
+
+    private void coverFrom(long time) {
+        engine.supervisor.wakeBy(TimerNode.after(time, GRACE_NANOS));
+    }
+}

@@ -1,0 +1,64 @@
+package dev.millpond.internal.worker;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
+
+/** How a pool's tasks have ended. Reading takes no lock, and is exact at rest. */
+public final class Totals {
+    /** A tally outlives its worker and is lent to the next, so no count is ever in transit. */
+    private final List<Tally> tallies = new CopyOnWriteArrayList<>();
+
+    private final Queue<Tally> unlent = new ConcurrentLinkedQueue<>();
+
+    final LongAdder cancelledUnstarted = new LongAdder();
+    final LongAdder refused = new LongAdder();
+
+    Totals() {}
+
+    Tally lend() {
+        Tally tally = unlent.poll();
+        if (tally == null) {
+            tally = new Tally();
+            tallies.add(tally);
+        }
+        return tally;
+    }
+
+    void giveBack(Tally tally) {
+        unlent.add(tally);
+    }
+
+    /** Returns how many tasks have ended in the given way. */
+    public long ended(Outcome outcome) {
+        long sum = outcome == Outcome.CANCELLED ? cancelledUnstarted.sum() : 0;
+        for (Tally tally : tallies) {
+            sum += tally.ended(outcome);
+        }
+        return sum;
+    }
+
+    long ended() {
+        long sum = 0;
+        for (Outcome outcome : Outcome.values()) {
+            sum += ended(outcome);
+        }
+        return sum;
+    }
+
+    /** Returns how many workers are inside a task. */
+    public int busyWorkers() {
+        int busy = 0;
+        for (Tally tally : tallies) {
+            busy += tally.isBusy() ? 1 : 0;
+        }
+        return busy;
+    }
+
+    /** Returns how many submissions were refused. */
+    public long refused() {
+        return refused.sum();
+    }
+}
