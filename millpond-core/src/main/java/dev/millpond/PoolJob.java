@@ -193,7 +193,7 @@ class PoolJob<T extends @Nullable Object> extends Task implements Job<T> {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return engine().waiters.spinUntil(this, PoolJob::isDone, maxNanos);
+        return engine().spinUntilDone(this, maxNanos);
     }
 
     private T result() throws ExecutionException {

@@ -1,119 +1,127 @@
 package dev.millpond.internal.queue;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lock-free FIFO queue for many producers and consumers, which can be closed.
+ * A lock-free FIFO queue of tasks for many producers and consumers, which can be closed.
  *
- * <p><b>Invariant.</b> A slot goes from empty to an entry to {@code TAKEN}, or from empty to {@code CLOSED}, each by one
- * compare-and-set. Only the first empty slot is ever filled, and nothing is put after {@code CLOSED}. So an entry has
+ * <p><b>Invariant.</b> A slot goes from empty to a task to <i>taken</i>, or from empty to {@code CLOSED}, each by one
+ * compare-and-set. Only the first empty slot is ever filled, and nothing is put after {@code CLOSED}. So a task has
  * exactly one taker, and an offer that races with {@link #close} is either in the queue or refused.
+ *
+ * <p>A taken slot refers to its own array, the one reference that the collector's write barrier need not look into. A
+ * chunk's hints may lag or step back, which costs only a longer scan.
  *
  * <p>Every slot access is volatile: a thread that offers and then reads a flag cannot miss one that sets the flag and
  * then calls {@link #isEmpty}.
  */
-public final class Lane<E> {
-    /** How an offer ended. */
-    public enum Offer {
-        ACCEPTED,
-        CLOSED,
-        FULL
-    }
-
-    /** Tells one consumer how often another took the entry that it was reaching for. */
+public final class Lane {
+    /** Tells one consumer how often another took the task that it was reaching for. */
     public static class Taker {
         protected int lostRaces;
 
         public Taker() {}
     }
 
-    private static final Object TAKEN = new Object();
     private static final Object CLOSED = new Object();
+    private static final AtomicReferenceFieldUpdater<Lane, Chunk> HEAD =
+            AtomicReferenceFieldUpdater.newUpdater(Lane.class, Chunk.class, "head");
+    private static final AtomicReferenceFieldUpdater<Lane, Chunk> TAIL =
+            AtomicReferenceFieldUpdater.newUpdater(Lane.class, Chunk.class, "tail");
 
     private final int chunkSize;
     private final IntPredicate reserve;
-    private final AtomicReference<Chunk> head;
-    private final AtomicReference<Chunk> tail;
+    private volatile Chunk head = new Chunk(0, 0);
+    private volatile Chunk tail = head;
 
     /** Makes a lane that asks {@code reserve} for room once per chunk, with the number of slots that it wants. */
     public Lane(int chunkSize, IntPredicate reserve) {
         this.chunkSize = chunkSize;
         this.reserve = reserve;
-        Chunk none = new Chunk(0, 0);
-        this.head = new AtomicReference<>(none);
-        this.tail = new AtomicReference<>(none);
     }
 
-    /** Appends an entry. */
-    public Offer offer(E entry) {
-        Chunk chunk = tail.get();
-        int index = chunk.putHint();
-        if (index < chunk.length() && chunk.replace(index, null, entry)) {
-            chunk.setPutHint(index + 1);
-            return Offer.ACCEPTED;
+    /** Appends a task. Returns false if the lane is closed or there is no room. */
+    public boolean offer(Runnable task) {
+        Chunk chunk = tail;
+        Object[] slots = chunk.slots;
+        int index = chunk.putHint;
+        if (index < slots.length && Chunk.replace(slots, index, null, task)) {
+            chunk.putHint = index + 1;
+            return true;
         }
-        return append(entry);
+        return append(task);
     }
 
-    /** Refuses every later offer. Entries already accepted stay to be taken. */
+    /** Refuses every later offer. Tasks already accepted stay to be taken. */
     public void close() {
         append(CLOSED);
     }
 
-    private Offer append(Object value) {
+    private boolean append(Object value) {
         boolean closing = value == CLOSED;
         while (true) {
-            Chunk chunk = tail.get();
-            for (int index = chunk.putHint(); index < chunk.length(); index++) {
-                if (chunk.get(index) == null && chunk.replace(index, null, value)) {
-                    chunk.setPutHint(closing ? index : index + 1);
-                    return Offer.ACCEPTED;
+            Chunk chunk = tail;
+            Object[] slots = chunk.slots;
+            for (int index = chunk.putHint; index < slots.length; index++) {
+                if (Chunk.get(slots, index) == null && Chunk.replace(slots, index, null, value)) {
+                    chunk.putHint = closing ? index : index + 1;
+                    return true;
                 }
-                if (chunk.get(index) == CLOSED) {
-                    return Offer.CLOSED;
+                if (Chunk.get(slots, index) == CLOSED) {
+                    return false;
                 }
             }
-            Chunk next = chunk.next();
+            Chunk next = chunk.next;
             if (next != null) {
-                tail.compareAndSet(chunk, next);
+                TAIL.compareAndSet(this, chunk, next);
             } else if (closing || reserve.test(chunkSize)) {
-                chunk.relink(null, new Chunk(chunk.base + chunk.length(), closing ? 1 : chunkSize));
+                chunk.relink(null, new Chunk(chunk.base + slots.length, closing ? 1 : chunkSize));
             } else {
-                return Offer.FULL;
+                return false;
             }
         }
     }
 
-    /** Takes the oldest entry, or returns null if there is none. */
-    public @Nullable E poll(Taker taker) {
-        for (Chunk chunk = head.get(); chunk != null; chunk = leave(chunk)) {
-            for (int index = chunk.takeHint(); index < chunk.length(); index++) {
-                Object value = chunk.get(index);
-                if (value == null || value == CLOSED) {
+    /** Takes the oldest task, or returns null if there is none. */
+    public @Nullable Runnable poll(Taker taker) {
+        Chunk chunk = head;
+        int index = chunk.takeHint;
+        while (true) {
+            Object[] slots = chunk.slots;
+            if (index >= slots.length) {
+                chunk = leave(chunk);
+                if (chunk == null) {
                     return null;
                 }
-                if (value != TAKEN) {
-                    if (chunk.replace(index, value, TAKEN)) {
-                        chunk.setTakeHint(index + 1);
-                        return cast(value);
-                    }
-                    taker.lostRaces++;
-                }
+                index = chunk.takeHint;
+                continue;
             }
+            Object value = Chunk.get(slots, index);
+            if (value == null || value == CLOSED) {
+                return null;
+            }
+            if (value != slots) {
+                if (Chunk.replace(slots, index, value, slots)) {
+                    chunk.takeHint = index + 1;
+                    return (Runnable) value;
+                }
+                taker.lostRaces++;
+            }
+            index++;
         }
-        return null;
     }
 
     /** Returns whether there was nothing to take at some moment during the call. */
     public boolean isEmpty() {
-        for (Chunk chunk = head.get(); chunk != null; chunk = leave(chunk)) {
-            for (int index = chunk.takeHint(); index < chunk.length(); index++) {
-                Object value = chunk.get(index);
-                if (value != TAKEN) {
+        for (Chunk chunk = head; chunk != null; chunk = leave(chunk)) {
+            Object[] slots = chunk.slots;
+            for (int index = chunk.takeHint; index < slots.length; index++) {
+                Object value = Chunk.get(slots, index);
+                if (value != slots) {
                     return value == null || value == CLOSED;
                 }
             }
@@ -123,71 +131,72 @@ public final class Lane<E> {
 
     /** Moves the head past a chunk whose slots are all taken, and returns the new head, or null at the end. */
     private @Nullable Chunk leave(Chunk spent) {
-        Chunk next = spent.next();
+        Chunk next = spent.next;
         if (next == null) {
             return null;
         }
-        // The tail moves first, so that it never rests on a detached chunk.
-        tail.compareAndSet(spent, next);
-        if (head.compareAndSet(spent, next)) {
-            spent.detach();
+        // The tail moves first, so that it never rests on a chunk that has been cut off.
+        TAIL.compareAndSet(this, spent, next);
+        if (HEAD.compareAndSet(this, spent, next)) {
+            // Otherwise a spent chunk in the old generation would keep all its successors alive.
+            spent.next = spent;
         }
-        return head.get();
+        return head;
     }
 
     /**
-     * Takes each entry that matches, oldest first, and unlinks the chunks that this leaves spent.
+     * Takes each task that matches, oldest first, and unlinks the chunks that this leaves spent.
      *
      * @return about how many slots the next such sweep will have to pass again
      */
-    public long removeIf(Predicate<? super E> matches, Consumer<? super E> removed) {
+    public long removeIf(Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
         long end = accepted();
         long slotsKept = 0;
         Chunk kept = null;
-        Chunk chunk = head.get();
+        Chunk chunk = head;
         while (chunk != null && chunk.base < end) {
             boolean spent = removeFrom(chunk, matches, removed);
-            Chunk next = chunk.next();
+            Chunk next = chunk.next;
             if (next == chunk) {
                 kept = null;
-                next = head.get();
+                next = head;
             } else if (spent && next != null && kept != null) {
-                tail.compareAndSet(chunk, next);
+                TAIL.compareAndSet(this, chunk, next);
                 kept.relink(chunk, next);
             } else {
                 kept = chunk;
-                slotsKept += chunk.length();
+                slotsKept += chunk.slots.length;
             }
             chunk = next;
         }
         return slotsKept;
     }
 
-    private boolean removeFrom(Chunk chunk, Predicate<? super E> matches, Consumer<? super E> removed) {
+    private static boolean removeFrom(Chunk chunk, Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
+        Object[] slots = chunk.slots;
         boolean spent = true;
-        for (int index = chunk.takeHint(); index < chunk.length(); index++) {
-            Object value = chunk.get(index);
+        for (int index = chunk.takeHint; index < slots.length; index++) {
+            Object value = Chunk.get(slots, index);
             if (value == null || value == CLOSED) {
                 return false;
             }
-            if (value == TAKEN) {
-                continue;
-            }
-            if (!matches.test(cast(value))) {
-                spent = false;
-            } else if (chunk.replace(index, value, TAKEN)) {
-                removed.accept(cast(value));
+            if (value instanceof Runnable task) {
+                if (!matches.test(task)) {
+                    spent = false;
+                } else if (Chunk.replace(slots, index, task, slots)) {
+                    removed.accept(task);
+                }
             }
         }
         return spent;
     }
 
-    /** Returns how many entries have ever been accepted. */
+    /** Returns how many tasks have ever been accepted. */
     public long accepted() {
-        Chunk chunk = tail.get();
-        int index = chunk.putHint();
-        while (index < chunk.length()) {
-            Object value = chunk.get(index);
+        Chunk chunk = tail;
+        int index = chunk.putHint;
+        while (index < chunk.slots.length) {
+            Object value = Chunk.get(chunk.slots, index);
             if (value == null || value == CLOSED) {
                 break;
             }
@@ -196,8 +205,9 @@ public final class Lane<E> {
         return chunk.base + index;
     }
 
-    @SuppressWarnings("unchecked") // Apart from the two markers, a slot holds only what was offered.
-    private E cast(Object value) {
-        return (E) value;
+    /** Returns about how far the consumers have come, on the scale of {@link #accepted}. */
+    public long progress() {
+        Chunk chunk = head;
+        return chunk.base + chunk.takeHint;
     }
 }

@@ -5,6 +5,7 @@ import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -16,12 +17,15 @@ import java.util.function.Predicate;
  */
 public final class Backlog {
     /** Submissions. Each thread keeps to one lane, which keeps its tasks in order. */
-    final Lane<Runnable>[] lanes;
+    final Lane[] lanes;
 
     /** Timers that have come due. It is never closed or full, and it does not wait behind the lanes. */
-    final Lane<Runnable> ready;
+    final Lane ready;
 
     final Timers timers;
+
+    /** Changes after timers have been added to {@link #ready}. It is cheaper to watch than the queue itself. */
+    final AtomicInteger collections = new AtomicInteger();
 
     private final Totals totals;
     private final long limit;
@@ -33,7 +37,6 @@ public final class Backlog {
 
     private final AtomicLong cancelsUntilSweep;
 
-    @SuppressWarnings({"unchecked", "rawtypes"}) // Java cannot make an array of a generic type.
     Backlog(Settings settings, Totals totals) {
         Tuning tuning = settings.tuning();
         this.totals = totals;
@@ -47,9 +50,9 @@ public final class Backlog {
                 : Math.min(Integer.highestOneBit(4 * tuning.processors() - 1), TimerNode.MAX_STRIPES);
         this.lanes = new Lane[width];
         for (int index = 0; index < width; index++) {
-            lanes[index] = new Lane<>(chunkSize, this::reserve);
+            lanes[index] = new Lane(chunkSize, this::reserve);
         }
-        this.ready = new Lane<>(chunkSize, slots -> true);
+        this.ready = new Lane(chunkSize, slots -> true);
         this.makeReady = node -> ready.offer((Task) node);
         this.timers = new Timers(width, chunkSize, this::reserve);
     }
@@ -59,18 +62,18 @@ public final class Backlog {
         return (int) Thread.currentThread().getId();
     }
 
-    Lane<Runnable> ownLane() {
-        return lanes[threadHash() & (lanes.length - 1)];
-    }
-
     /** Moves due timers to the ready queue, a bounded number per call, and returns how many. */
     int collectDue(long now) {
-        return timers.expire(now, makeReady);
+        int count = timers.expire(now, makeReady);
+        if (count > 0) {
+            collections.incrementAndGet();
+        }
+        return count;
     }
 
     /** Returns whether a worker could start something now. */
     boolean hasWork() {
-        for (Lane<Runnable> lane : lanes) {
+        for (Lane lane : lanes) {
             if (!lane.isEmpty()) {
                 return true;
             }
@@ -84,7 +87,7 @@ public final class Backlog {
 
     /** Refuses all later submissions and armings, and removes and returns the entries that match. */
     List<Runnable> close(Predicate<Object> matches) {
-        for (Lane<Runnable> lane : lanes) {
+        for (Lane lane : lanes) {
             lane.close();
         }
         List<TimerNode> disarmed = timers.close(matches::test);
@@ -108,7 +111,7 @@ public final class Backlog {
 
     private long removeQueued(Predicate<Object> matches, Consumer<Runnable> removed) {
         long slotsKept = 0;
-        for (Lane<Runnable> lane : lanes) {
+        for (Lane lane : lanes) {
             slotsKept += lane.removeIf(matches, removed);
         }
         return slotsKept + ready.removeIf(matches, removed);
@@ -126,7 +129,7 @@ public final class Backlog {
     /** Returns how many tasks have ever been accepted. */
     public long accepted() {
         long accepted = timers.accepted();
-        for (Lane<Runnable> lane : lanes) {
+        for (Lane lane : lanes) {
             accepted += lane.accepted();
         }
         return accepted;

@@ -14,9 +14,6 @@ public final class Engine {
     public final Lifecycle lifecycle = new Lifecycle(this);
     public final Crew crew = new Crew(lifecycle::isDrained);
 
-    /** For threads that wait for one of the pool's Futures. */
-    public final Spinner waiters;
-
     final Idlers idlers;
     final Timekeeping timekeeping;
     final EarlyWake earlyWake;
@@ -25,6 +22,8 @@ public final class Engine {
     final Hiring hiring = new Hiring(this);
     final int mostSpinners;
 
+    private final Lane[] lanes;
+    private final Spinner waiters;
     private final AtomicInteger peakWorkers = new AtomicInteger();
 
     /** Makes an engine with no thread yet. {@link #start} must follow. */
@@ -33,6 +32,7 @@ public final class Engine {
         this.settings = settings;
         this.clock = tuning.clock();
         this.backlog = new Backlog(settings, totals);
+        this.lanes = backlog.lanes;
         this.waiters = new Spinner(tuning.processors());
         this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
@@ -49,15 +49,24 @@ public final class Engine {
 
     /** Accepts a task to run as soon as a worker is free, or throws {@link RejectedExecutionException}. */
     public void submit(Runnable entry) {
-        Lane<Runnable> lane = backlog.ownLane();
-        Lane.Offer offer = lane.offer(entry);
-        if (offer != Lane.Offer.ACCEPTED) {
+        Lane lane = ownLane();
+        if (!lane.offer(entry)) {
             throw refusal();
         }
         // The searcher may have stopped just now because it took this very task.
         if (idlers.needsCall() && !lane.isEmpty()) {
             callWorker();
         }
+    }
+
+    private Lane ownLane() {
+        return lanes[Backlog.threadHash() & (lanes.length - 1)];
+    }
+
+    /** Spins for a while, if that has lately paid, and returns whether the task is done. */
+    public boolean spinUntilDone(Task task, long maxNanos) {
+        Lane lane = ownLane();
+        return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress() > 1, maxNanos);
     }
 
     /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */

@@ -47,15 +47,21 @@ public final class Lifecycle {
 
     /** Returns whether submissions are refused. It waits out a shutdown in progress, so that the two always agree. */
     public boolean isShutdown() {
-        if (begun && !settled) {
-            lock.lock();
-            lock.unlock();
-            return true;
+        if (!begun) {
+            return false;
         }
-        return settled;
+        if (!settled) {
+            lock.lock();
+            try {
+                return settled;
+            } finally {
+                lock.unlock();
+            }
+        }
+        return true;
     }
 
-    /** Returns whether every task from now on is to run interrupted. */
+    /** Returns whether {@link #shutdownNow} has been called. */
     boolean isStopping() {
         return stopping;
     }

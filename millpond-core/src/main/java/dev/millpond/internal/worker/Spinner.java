@@ -8,13 +8,14 @@ import java.util.function.Predicate;
  *
  * <p>Threads may share one. Its fields then race, which can only cost or save a spin.
  */
-public final class Spinner {
+final class Spinner {
     /** A park and an unpark cost about this much processor time, so a longer spin has lost. */
     private static final long PAYS_NANOS = 12_000;
 
     /** Long enough for a parked partner to wake: otherwise two threads that both park could never both spin again. */
     private static final long LONGEST_NANOS = 60_000;
 
+    private static final long LEAD_NANOS = Long.getLong("lead", 2_000);
     private static final int MOST_CREDIT = 8;
     private static final int PROBE_CREDIT = 2;
     private static final int RAREST_PROBE = 512;
@@ -28,8 +29,13 @@ public final class Spinner {
         this.enabled = processors > 1;
     }
 
-    /** Spins for at most {@code maxNanos}, and returns whether the condition came true. */
-    public <T> boolean spinUntil(T subject, Predicate<? super T> condition, long maxNanos) {
+    /**
+     * Spins for at most {@code maxNanos}, and returns whether the condition came true.
+     *
+     * @param inStream whether the other thread is working through many tasks. Following right behind it would take each
+     *     cache line from under it, so it is given a lead.
+     */
+    <T> boolean spinUntil(T subject, Predicate<? super T> condition, boolean inStream, long maxNanos) {
         if (!enabled) {
             return false;
         }
@@ -40,8 +46,9 @@ public final class Spinner {
         long limit = Math.min(maxNanos, LONGEST_NANOS);
         long start = System.nanoTime();
         long spent = 0;
+        long lead = inStream ? Math.min(LEAD_NANOS, limit) : 0;
         boolean met;
-        while (!(met = condition.test(subject)) && spent < limit) {
+        while (!(met = spent >= lead && condition.test(subject)) && spent < limit) {
             Thread.onSpinWait();
             spent = System.nanoTime() - start;
         }

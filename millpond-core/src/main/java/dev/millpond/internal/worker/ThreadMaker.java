@@ -82,7 +82,8 @@ public final class ThreadMaker {
         return make(body, "starter", false, 0);
     }
 
-    @SuppressWarnings("removal") // Called only on the releases that need it.
+    // AccessController is called only on the releases that need it, and the priority is the user's choice.
+    @SuppressWarnings({"removal", "ThreadPriorityCheck"})
     private Thread make(Runnable body, String suffix, boolean isDaemon, long stackBytes) {
         PrivilegedAction<Thread> construct = () -> construct(origin.group(), body, poolName + "-" + suffix, stackBytes);
         Thread thread = Runtime.version().feature() < RELEASE_WITHOUT_ACCESS_CONTEXT

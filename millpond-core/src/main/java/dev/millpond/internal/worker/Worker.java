@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.queue.Lane;
 import org.jspecify.annotations.Nullable;
 
 /** The loop of one worker thread: take a task and run it, and with none to take, spin, nap or park. */
@@ -16,6 +17,11 @@ final class Worker {
     /** Whether {@link Idlers} counts this worker as searching, as it does every new one. */
     private boolean searching = true;
 
+    private boolean busy;
+
+    /** How many tasks this worker has run since it last ran out. */
+    private long streak;
+
     private long lastSprintReport;
     private long napNanos = Standby.SHORTEST_NAP_NANOS;
 
@@ -25,46 +31,67 @@ final class Worker {
         this.idlers = engine.idlers;
         this.lifecycle = engine.lifecycle;
         this.tally = engine.totals.lend();
-        this.feed = new Feed(backlog);
+        this.feed = new Feed(backlog.lanes);
         this.spinner = new Spinner(engine.settings.tuning().processors());
         this.parking = new Parking(engine);
     }
 
     void work() {
         engine.workerStarted();
-        while (runNext() || awaitWork()) {}
+        while (runSome() || awaitWork()) {}
         engine.totals.giveBack(tally);
     }
 
-    private boolean runNext() {
-        Runnable entry = feed.next();
-        if (entry == null) {
-            return false;
+    /** Runs a due timer and then some submissions, so neither kind shuts out the other. False if there was nothing. */
+    private boolean runSome() {
+        int collections = backlog.collections.get();
+        int ran = runFrom(backlog.ready, 1, collections);
+        Lane lane = feed.laneWithWork();
+        if (lane != null) {
+            ran += runFrom(lane, ran > 0 ? 1 : feed.leftInTurn(), collections);
         }
+        streak += ran;
+        if (feed.spend(ran)) {
+            endTurn();
+        }
+        return ran > 0 || lane != null;
+    }
+
+    /** Runs up to {@code most} tasks from a lane, stopping early if more timers come due, and returns how many. */
+    private int runFrom(Lane lane, int most, int collections) {
+        int ran = 0;
+        do {
+            Runnable entry = lane.poll(feed);
+            if (entry == null) {
+                break;
+            }
+            if (!busy) {
+                becomeBusy();
+            }
+            run(entry);
+        } while (++ran < most && backlog.collections.get() == collections);
+        return ran;
+    }
+
+    private void becomeBusy() {
+        busy = true;
+        tally.setBusy(true);
         if (searching) {
             searching = false;
             idlers.stopSearching();
             engine.callWorkerIfWorkWaits();
         }
-        run(entry);
-        if (feed.spend()) {
-            endTurn();
-        }
-        return true;
     }
 
     private void run(Runnable entry) {
-        // Cleared first and checked second, so that an interrupt from shutdownNow is never lost.
-        Thread.interrupted();
-        if (lifecycle.isStopping()) {
+        // An interrupt that is set now was meant for an earlier task, unless it comes from shutdownNow.
+        if (Thread.interrupted() && lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
         }
-        tally.setBusy(true);
         Outcome outcome = entry instanceof Task task ? task.execute() : runPlain(entry);
         if (outcome != null) {
             tally.count(outcome);
         }
-        tally.setBusy(false);
     }
 
     private @Nullable Outcome runPlain(Runnable entry) {
@@ -83,7 +110,7 @@ final class Worker {
         if (idlers.keeper() == null && collectDue(now)) {
             return;
         }
-        if (pace == Feed.Pace.QUICK_AND_CONTENDED && engine.standby.enter()) {
+        if (pace == Feed.Pace.CROWDED && engine.standby.enter()) {
             nap(now);
         } else if (pace != Feed.Pace.SLOW && engine.standby.reportSprint(now)) {
             lastSprintReport = now;
@@ -94,7 +121,6 @@ final class Worker {
         int count = backlog.collectDue(now);
         if (count > 0) {
             engine.timekeeping.collected(count, now);
-            feed.preferTimers();
         }
         return count > 0;
     }
@@ -105,7 +131,9 @@ final class Worker {
         long now = engine.clock.now();
         int spinners = idlers.searching() - (engine.standby.isTaken() ? 1 : 0);
         long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - now : Long.MAX_VALUE;
-        if (spinners <= engine.mostSpinners && spinner.spinUntil(backlog, Backlog::hasWork, untilTimers)) {
+        boolean inStream = streak > 1;
+        streak = 0;
+        if (spinners <= engine.mostSpinners && spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers)) {
             return true;
         }
         if (engine.standby.isOtherSprinting(now, lastSprintReport) && engine.standby.enter()) {
@@ -115,7 +143,6 @@ final class Worker {
         napNanos = Standby.SHORTEST_NAP_NANOS;
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
-        feed.preferTimers();
         return reason != Parking.Reason.RETIRED;
     }
 
@@ -128,6 +155,8 @@ final class Worker {
     }
 
     private void startSearching() {
+        busy = false;
+        tally.setBusy(false);
         if (!searching) {
             searching = true;
             idlers.startSearching();
