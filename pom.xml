@@ -19,6 +19,7 @@
 
   <modules>
     <module>millpond-core</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -123,6 +124,13 @@
   </build>
 
   <profiles>
+    <!-- The examples module runs an example in this phase, which comes before any test is built. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
     <!-- Off by default, because these tools reach into javac and so lag behind new JDKs. -->
     <profile>
       <id>lint</id>

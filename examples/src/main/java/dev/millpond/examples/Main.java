@@ -1,0 +1,17 @@
+package dev.millpond.examples;
+
+import dev.millpond.examples.service.ServiceExample;
+import java.util.HashMap;
+import java.util.Map;
+
+/** What {@code mvn -q -Pdemo -Dexample=NAME} runs. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        Map<String, Example> examples = new HashMap<>();
+        examples.put("service", new ServiceExample());
+
+        new Launcher(examples, System.out).runAndExit(String.join(" ", args));
+    }
+}
