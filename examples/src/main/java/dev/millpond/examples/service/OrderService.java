@@ -11,6 +11,8 @@ import dev.millpond.Job;
 import dev.millpond.Pool;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
@@ -19,7 +21,6 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Answers {@code GET /orders/<number>}. Its handlers, backend calls, time-outs and log sweeps all run on one pool. */
 final class OrderService implements AutoCloseable {
-    private static final String HOST = "127.0.0.1";
     private static final String PATH = "/orders/";
     private static final Duration TIMEOUT = Duration.ofMillis(250);
 
@@ -45,7 +46,7 @@ final class OrderService implements AutoCloseable {
         accessLog = new RollingLog(logFolder.resolve("access"), 500, Duration.ofMillis(500));
         errorLog = new RollingLog(logFolder.resolve("error"), 20, Duration.ofDays(7));
 
-        server = HttpServer.create(new InetSocketAddress(HOST, 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.setExecutor(pool);
         server.createContext(PATH, this::handle);
         server.start();
@@ -55,7 +56,10 @@ final class OrderService implements AutoCloseable {
 
     /** The address to which an order's number is appended. */
     URI address() {
-        return URI.create("http://" + HOST + ":" + server.getAddress().getPort() + PATH);
+        InetSocketAddress bound = server.getAddress();
+        String ip = bound.getAddress().getHostAddress();
+        String host = bound.getAddress() instanceof Inet6Address ? "[" + ip + "]" : ip;
+        return URI.create("http://" + host + ":" + bound.getPort() + PATH);
     }
 
     /** Returns at once, which frees the worker. The backend or the timer replies later. */
