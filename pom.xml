@@ -20,6 +20,7 @@
   <modules>
     <module>millpond-core</module>
     <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -129,6 +130,16 @@
       <id>demo</id>
       <build>
         <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+    <!-- Builds and runs the benchmarks; the rest of this profile is in benchmarks/pom.xml. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+      <build>
+        <defaultGoal>package</defaultGoal>
       </build>
     </profile>
     <!-- Off by default, because these tools reach into javac and so lag behind new JDKs. -->

@@ -1,0 +1,55 @@
+package dev.millpond.bench;
+
+import dev.millpond.bench.contender.Contender;
+import dev.millpond.bench.workload.Metric;
+import java.util.List;
+
+/** One row of the table of ratios: a figure of Millpond's, the peers that it is held against, and its target. */
+record Goal(Workload workload, Metric metric, Peers peers, Target target) {
+    static final List<Goal> ALL = List.of(
+            ratio(Workload.EXECUTE_1, Metric.TIME, 2),
+            ratio(Workload.EXECUTE_4, Metric.TIME, 2),
+            ratio(Workload.SUBMIT_BATCH, Metric.TIME, 2),
+            ratio(Workload.ROUND_TRIP, Metric.TIME, 4),
+            new Goal(Workload.TREE, Metric.TIME, Peers.FIFO, new LeastRatio(1)),
+            new Goal(Workload.TREE, Metric.TIME, Peers.LIFO, new None()),
+            ratio(Workload.TEN_MICROS, Metric.TIME, 0.95),
+            ratio(Workload.TRICKLE, Metric.MEDIAN_WAIT, 0.9),
+            ratio(Workload.TRICKLE, Metric.CPU, 0.9),
+            ratio(Workload.CANCEL_1, Metric.TIME, 1.2),
+            ratio(Workload.CANCEL_1, Metric.CPU, 2),
+            ratio(Workload.CANCEL_4, Metric.TIME, 2),
+            ratio(Workload.CANCEL_MILLION, Metric.TIME, 2.5),
+            ratio(Workload.FIRE_MILLION, Metric.CPU, 2),
+            ratio(Workload.FIRE_MILLION, Metric.MEDIAN_LATENESS, 2),
+            ratio(Workload.FIRE_SPARSE, Metric.MEDIAN_LATENESS, 3),
+            ratio(Workload.FIRE_SPARSE, Metric.P99_LATENESS, 1.5),
+            new Goal(Workload.FIRE_BURST, Metric.P99_LATENESS, Peers.ALL, new Under(1_000)),
+            ratio(Workload.FOOTPRINT, Metric.BYTES, 1.25));
+
+    private static Goal ratio(Workload workload, Metric metric, double least) {
+        return new Goal(workload, metric, Peers.ALL, new LeastRatio(least));
+    }
+
+    enum Peers {
+        ALL,
+        FIFO,
+        LIFO;
+
+        boolean include(Contender contender) {
+            return contender != Contender.MILLPOND
+                    && (this == ALL || (this == LIFO) == (contender == Contender.FJP_LIFO));
+        }
+    }
+
+    sealed interface Target {}
+
+    /** The best peer's figure divided by Millpond's must reach this. */
+    record LeastRatio(double ratio) implements Target {}
+
+    /** Millpond's own figure must stay below this. */
+    record Under(double limit) implements Target {}
+
+    /** Published for comparison only. */
+    record None() implements Target {}
+}

@@ -1,0 +1,57 @@
+package dev.millpond.bench;
+
+import static dev.millpond.bench.contender.Area.TASKS;
+import static dev.millpond.bench.contender.Area.TIMERS;
+
+import dev.millpond.bench.contender.Area;
+import dev.millpond.bench.workload.Footprint;
+import dev.millpond.bench.workload.Lateness;
+import dev.millpond.bench.workload.Metric;
+import dev.millpond.bench.workload.Throughput;
+import dev.millpond.bench.workload.Trial;
+import dev.millpond.bench.workload.Trickle;
+import java.util.Map;
+import org.openjdk.jmh.runner.RunnerException;
+
+/** The catalogue of workloads. {@link Goal#ALL} has their targets. */
+enum Workload {
+    EXECUTE_1(TASKS),
+    EXECUTE_4(TASKS),
+    SUBMIT_BATCH(TASKS),
+    ROUND_TRIP(TASKS),
+    TREE(TASKS),
+    TEN_MICROS(TASKS),
+    TRICKLE(TASKS),
+    CANCEL_1(TIMERS),
+    CANCEL_4(TIMERS),
+    CANCEL_MILLION(TIMERS),
+    FIRE_MILLION(TIMERS),
+    FIRE_SPARSE(TIMERS),
+    FIRE_BURST(TIMERS),
+    FOOTPRINT(TIMERS);
+
+    final Area area;
+
+    Workload(Area area) {
+        this.area = area;
+    }
+
+    Map<Metric, Double> measure(Trial trial) throws RunnerException, InterruptedException {
+        return switch (this) {
+            case EXECUTE_1 -> Throughput.execute(trial, 1);
+            case EXECUTE_4 -> Throughput.execute(trial, 4);
+            case SUBMIT_BATCH -> Throughput.submitBatch(trial);
+            case ROUND_TRIP -> Throughput.roundTrip(trial);
+            case TREE -> Throughput.tree(trial);
+            case TEN_MICROS -> Throughput.tenMicros(trial);
+            case TRICKLE -> Trickle.measure(trial);
+            case CANCEL_1 -> Throughput.armAndCancel(trial, 1, 1_000);
+            case CANCEL_4 -> Throughput.armAndCancel(trial, 4, 1_000);
+            case CANCEL_MILLION -> Throughput.armAndCancel(trial, 1, 1_000_000);
+            case FIRE_MILLION -> new Lateness(trial).flood();
+            case FIRE_SPARSE -> new Lateness(trial).sparse();
+            case FIRE_BURST -> new Lateness(trial).burst();
+            case FOOTPRINT -> Footprint.measure(trial);
+        };
+    }
+}

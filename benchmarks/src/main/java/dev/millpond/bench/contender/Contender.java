@@ -1,0 +1,100 @@
+package dev.millpond.bench.contender;
+
+import dev.millpond.Pool;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import org.jboss.threads.EnhancedQueueExecutor;
+
+/** Millpond, untuned, and its peers, each with one thread per processor where it has a size. */
+public enum Contender {
+    MILLPOND,
+    TPE,
+    FJP_FIFO,
+    FJP_LIFO,
+    JBOSS,
+    JETTY,
+    STPE,
+    FJP_TIMER,
+    NETTY,
+    KAFKA;
+
+    private static final int THREADS = Runtime.getRuntime().availableProcessors();
+
+    /** Whether this contender does that job on the running JDK. */
+    public boolean covers(Area area) {
+        return switch (this) {
+            case MILLPOND -> true;
+            case TPE, FJP_FIFO, FJP_LIFO, JBOSS, JETTY -> area == Area.TASKS;
+            case STPE, NETTY, KAFKA -> area == Area.TIMERS;
+            case FJP_TIMER ->
+                area == Area.TIMERS && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
+        };
+    }
+
+    public Tasks startTasks() {
+        return switch (this) {
+            case MILLPOND -> Tasks.of(Pool.create());
+            case TPE -> Tasks.of(threadPoolExecutor());
+            case FJP_FIFO -> Tasks.of(forkJoinPool(true));
+            case FJP_LIFO -> Tasks.of(forkJoinPool(false));
+            case JBOSS -> Tasks.of(enhancedQueueExecutor());
+            case JETTY -> queuedThreadPool()::execute;
+            default -> throw new IllegalArgumentException(this + " is not measured on tasks");
+        };
+    }
+
+    public Timers startTimers() {
+        return switch (this) {
+            case MILLPOND -> new ExecutorTimers(Pool.create());
+            case STPE -> new ExecutorTimers(scheduledThreadPoolExecutor());
+            case FJP_TIMER -> new ExecutorTimers((ScheduledExecutorService) forkJoinPool(true));
+            case NETTY -> new NettyTimers();
+            case KAFKA -> new KafkaTimers();
+            default -> throw new IllegalArgumentException(this + " is not measured on timers");
+        };
+    }
+
+    private static ExecutorService threadPoolExecutor() {
+        var pool = new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+        pool.prestartAllCoreThreads();
+        return pool;
+    }
+
+    /** It has no way to prestart, so the warm-up starts its threads. */
+    private static ExecutorService forkJoinPool(boolean fifo) {
+        return new ForkJoinPool(THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, fifo);
+    }
+
+    private static ExecutorService enhancedQueueExecutor() {
+        var pool = new EnhancedQueueExecutor.Builder()
+                .setCorePoolSize(THREADS)
+                .setMaximumPoolSize(THREADS)
+                .setQueueLimited(false) // Saves it a shared counter.
+                .setRegisterMBean(false)
+                .build();
+        pool.prestartAllCoreThreads();
+        return pool;
+    }
+
+    private static Executor queuedThreadPool() {
+        var pool = new QueuedThreadPool(THREADS, THREADS);
+        pool.setReservedThreads(0); // They serve only tryExecute, and would be taken from the workers.
+        LifeCycle.start(pool);
+        return pool;
+    }
+
+    private static ScheduledExecutorService scheduledThreadPoolExecutor() {
+        var pool = new ScheduledThreadPoolExecutor(THREADS);
+        pool.setRemoveOnCancelPolicy(true);
+        pool.prestartAllCoreThreads();
+        return pool;
+    }
+}

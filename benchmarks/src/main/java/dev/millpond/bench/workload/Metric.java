@@ -1,0 +1,22 @@
+package dev.millpond.bench.workload;
+
+/** What a workload reports. Less is better for each. */
+public enum Metric {
+    TIME("time, ns/op"),
+    CPU("CPU, ns/op"),
+    MEDIAN_WAIT("median wait, us"),
+    MEDIAN_LATENESS("median lateness, us"),
+    P99_LATENESS("p99 lateness, us"),
+    BYTES("bytes per timer"),
+    FIRED_EARLY("timers fired early");
+
+    private final String label;
+
+    Metric(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millpond.bench.workload;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the JMH benchmarks, in this JVM since it is already a fresh one. */
+public final class Throughput {
+    /** Operations between two waits for the backlog, over all threads. */
+    private static final int BACKLOG = 400_000;
+
+    private static final int WARM_UPS = 2;
+    private static final TimeValue WARM_UP_TIME = TimeValue.milliseconds(400);
+
+    private Throughput() {}
+
+    public static Map<Metric, Double> execute(Trial trial, int threads) throws RunnerException {
+        return run(trial, "execute", threads, trial.scaled(BACKLOG / threads), new OptionsBuilder());
+    }
+
+    public static Map<Metric, Double> submitBatch(Trial trial) throws RunnerException {
+        return run(trial, "submitBatch", 1, trial.scaled(1_000), new OptionsBuilder());
+    }
+
+    public static Map<Metric, Double> roundTrip(Trial trial) throws RunnerException {
+        return run(trial, "roundTrip", 1, 1, new OptionsBuilder());
+    }
+
+    public static Map<Metric, Double> tree(Trial trial) throws RunnerException {
+        return run(trial, "tree", 1, trial.scaled(BACKLOG), new OptionsBuilder());
+    }
+
+    public static Map<Metric, Double> tenMicros(Trial trial) throws RunnerException {
+        return run(trial, "tenMicros", 1, trial.scaled(10_000), new OptionsBuilder());
+    }
+
+    public static Map<Metric, Double> armAndCancel(Trial trial, int threads, int armedPerThread)
+            throws RunnerException {
+        var options = new OptionsBuilder();
+        options.param("armed", Integer.toString(trial.scaled(armedPerThread)));
+        return run(trial, "armAndCancel", threads, trial.scaled(BACKLOG / threads), options);
+    }
+
+    private static Map<Metric, Double> run(Trial trial, String method, int threads, int batch, OptionsBuilder options)
+            throws RunnerException {
+        options.include("\\." + method + "$")
+                .param("contender", trial.contender().name())
+                .param("batch", Integer.toString(batch))
+                .operationsPerInvocation(batch)
+                .threads(threads)
+                .forks(0)
+                .mode(Mode.Throughput)
+                .timeUnit(TimeUnit.NANOSECONDS)
+                .warmupIterations(WARM_UPS)
+                .warmupTime(WARM_UP_TIME)
+                .measurementIterations(1)
+                .measurementTime(TimeValue.milliseconds(Math.round(trial.seconds() * 1_000)))
+                .addProfiler(CpuProfiler.class)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+        RunResult result = new Runner(options.build()).runSingle();
+        var cpu = Objects.requireNonNull(result.getSecondaryResults().get(CpuProfiler.LABEL));
+        return Map.of(Metric.TIME, 1 / result.getPrimaryResult().getScore(), Metric.CPU, cpu.getScore());
+    }
+}

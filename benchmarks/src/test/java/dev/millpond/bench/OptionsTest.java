@@ -1,0 +1,61 @@
+package dev.millpond.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.millpond.bench.contender.Contender;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+
+class OptionsTest {
+    @Test
+    void blankPropertiesSelectEverything() {
+        Options options = parse(Map.of("workloads", " ", "rounds", ""));
+        assertThat(options.workloads()).containsExactly(Workload.values());
+        assertThat(options.contenders()).containsExactly(Contender.values());
+        assertThat(options.rounds()).isEqualTo(3);
+        assertThat(options.jvmFlags()).isEmpty();
+    }
+
+    @Test
+    void listsTolerateCaseSpacesAndRepeats() {
+        Options options = parse(Map.of("workloads", " Tree , EXECUTE-1,,tree", "contenders", "Netty, fjp-FIFO "));
+        assertThat(options.workloads()).containsExactly(Workload.EXECUTE_1, Workload.TREE);
+        assertThat(options.contendersFor(Workload.TREE)).containsExactly(Contender.FJP_FIFO);
+    }
+
+    @Test
+    void anAreaStandsForItsWorkloads() {
+        assertThat(parse(Map.of("workloads", "timers,tree")).workloads())
+                .contains(Workload.TREE, Workload.CANCEL_1, Workload.FOOTPRINT)
+                .doesNotContain(Workload.TRICKLE);
+    }
+
+    @Test
+    void anUnknownNameIsAnsweredWithTheValidOnes() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> parse(Map.of("workloads", "tre")))
+                .withMessageContainingAll("'tre'", "round-trip", "timers");
+    }
+
+    @Test
+    void badNumbersAreNamed() {
+        Map.of("rounds", "1.5", "scale", "0", "seconds", "NaN")
+                .forEach((key, value) -> assertThatIllegalArgumentException()
+                        .isThrownBy(() -> parse(Map.of(key, value)))
+                        .withMessageContainingAll(key, value));
+    }
+
+    @Test
+    void aSelectionWithNothingToRunIsRefused() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> parse(Map.of("workloads", "tasks", "contenders", "kafka")));
+    }
+
+    private static Options parse(Map<String, String> values) {
+        var properties = new Properties();
+        properties.putAll(values);
+        return Options.from(properties);
+    }
+}
