@@ -66,8 +66,9 @@ public final class Lateness {
     private void fireWithin(Probes probes, int count, long spanNanos) {
         long opening = System.nanoTime() + count * ARMING_NANOS;
         for (int i = 0; i < count; i++) {
-            long delayNanos = opening + random.nextLong(spanNanos) - System.nanoTime();
-            probes.armNext(timers, Math.max(1, TimeUnit.NANOSECONDS.toMillis(delayNanos)));
+            long now = System.nanoTime();
+            long delayNanos = opening + random.nextLong(spanNanos) - now;
+            probes.armNext(timers, now, Math.max(1, TimeUnit.NANOSECONDS.toMillis(delayNanos)));
         }
         probes.await();
     }
@@ -80,7 +81,7 @@ public final class Lateness {
                 next += random.nextLong(2 * meanGapNanos);
                 Probes.sleepUntil(next);
             }
-            probes.armNext(timers, random.nextInt(1, LONGEST_DELAY_MILLIS + 1));
+            probes.armNext(timers, System.nanoTime(), random.nextInt(1, LONGEST_DELAY_MILLIS + 1));
         }
         probes.await();
     }

@@ -22,11 +22,12 @@ final class Probes {
     }
 
     void executeNext(Tasks pool) {
-        pool.execute(next(0));
+        pool.execute(next(System.nanoTime()));
     }
 
-    void armNext(Timers timers, long delayMillis) {
-        timers.arm(next(TimeUnit.MILLISECONDS.toNanos(delayMillis)), delayMillis);
+    /** As {@code now} was read before the contender reads the clock, a punctual contender can never seem early. */
+    void armNext(Timers timers, long now, long delayMillis) {
+        timers.arm(next(now + TimeUnit.MILLISECONDS.toNanos(delayMillis)), delayMillis);
     }
 
     /** Sleeps through the firing, so as not to disturb it, and then waits for the probes that are late. */
@@ -55,12 +56,11 @@ final class Probes {
         }
     }
 
-    /** The clock is read before the contender reads it, so a punctual contender can never seem early. */
-    private Probe next(long delayNanos) {
+    private Probe next(long due) {
         Probe probe = probes[used++];
-        probe.due = System.nanoTime() + delayNanos;
-        if (probe.due - lastDue > 0) {
-            lastDue = probe.due;
+        probe.due = due;
+        if (due - lastDue > 0) {
+            lastDue = due;
         }
         return probe;
     }
