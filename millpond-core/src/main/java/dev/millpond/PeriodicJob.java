@@ -1,33 +1,33 @@
 package dev.millpond;
 
+import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Engine;
-import dev.millpond.internal.worker.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /** A job that arms itself again after each run, so its runs never overlap. */
-final class PeriodicJob extends RunnableJob {
+final class PeriodicJob extends TimedJob<@Nullable Void> {
+    private final Engine engine;
     private final long periodNanos;
     private final boolean fixedRate;
 
     PeriodicJob(Engine engine, Runnable task, long periodNanos, boolean fixedRate) {
         super(engine, task);
+        this.engine = engine;
         this.periodNanos = periodNanos;
         this.fixedRate = fixedRate;
     }
 
     @Override
-    protected boolean isPeriodic() {
+    public boolean isPeriodic() {
         return true;
     }
 
     @Override
-    @Nullable
-    Outcome returned(@Nullable Object result) {
-        Engine engine = engine();
-        long now = engine.clock.now();
+    protected @Nullable Outcome returned(int runner, @Nullable Object result) {
+        long now = engine.now();
         setDeadline(after(fixedRate ? deadline() : now, periodNanos));
-        if (!backToWaiting()) {
-            return end(Outcome.CANCELLED, null);
+        if (!backToWaiting(runner)) {
+            return Outcome.CANCELLED;
         }
         if (!engine.repeat(this, now)) {
             cancel(false);

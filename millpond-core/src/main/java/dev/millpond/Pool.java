@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Backlog;
 import dev.millpond.internal.worker.Engine;
-import dev.millpond.internal.worker.Outcome;
+import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Settings;
-import dev.millpond.internal.worker.Task;
+import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.ThreadMaker;
 import dev.millpond.internal.worker.ThreadMaker.Origin;
 import dev.millpond.internal.worker.Totals;
@@ -51,7 +51,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     private Pool(Settings settings, boolean shared) {
         this.engine = new Engine(settings);
         this.shared = shared;
-        this.builtAt = engine.clock.now();
+        this.builtAt = engine.now();
         try {
             engine.start();
         } catch (Throwable failure) {
@@ -103,7 +103,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
 
     @Override
     public Job<?> submit(Runnable task) {
-        return submitted(new RunnableJob(engine, required(task)));
+        return submitted(new PlainJob<@Nullable Void>(engine, required(task)));
     }
 
     @Override
@@ -113,17 +113,17 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
 
     @Override
     public <T extends @Nullable Object> Job<T> submit(Callable<T> task) {
-        return submitted(new PoolJob<T>(engine, required(task)));
+        return submitted(new PlainJob<T>(engine, required(task)));
     }
 
     @Override
     public Job<?> schedule(Runnable task, long delay, TimeUnit unit) {
-        return scheduled(new RunnableJob(engine, required(task)), nanos(delay, unit));
+        return scheduled(new TimedJob<@Nullable Void>(engine, required(task)), nanos(delay, unit));
     }
 
     @Override
     public <T extends @Nullable Object> Job<T> schedule(Callable<T> task, long delay, TimeUnit unit) {
-        return scheduled(new PoolJob<T>(engine, required(task)), nanos(delay, unit));
+        return scheduled(new TimedJob<T>(engine, required(task)), nanos(delay, unit));
     }
 
     /** {@inheritDoc} A failure that ends the series also goes to the {@link ErrorHandler}. */
@@ -140,19 +140,20 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
         return scheduled(job, nanos(initialDelay, unit));
     }
 
-    private <T extends @Nullable Object> Job<T> submitted(PoolJob<T> job) {
+    private <T extends @Nullable Object> Job<T> submitted(PlainJob<T> job) {
         engine.submit(job);
         return job;
     }
 
-    private <T extends @Nullable Object> Job<T> scheduled(PoolJob<T> job, long delayNanos) {
-        long now = engine.clock.now();
+    private <T extends @Nullable Object> Job<T> scheduled(TimedJob<T> job, long delayNanos) {
+        long now = engine.now();
         job.setStripe(Backlog.threadHash());
         job.setDeadline(TimerNode.after(now, Math.max(0, delayNanos)));
         if (delayNanos <= 0) {
-            return submitted(job);
+            engine.submit(job);
+        } else {
+            engine.schedule(job, now);
         }
-        engine.schedule(job, now);
         return job;
     }
 
@@ -276,7 +277,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
         long accepted = engine.backlog.accepted();
         int workers = engine.workers();
         return new Snapshot(
-                Duration.ofNanos(engine.clock.now() - builtAt),
+                Duration.ofNanos(engine.now() - builtAt),
                 workers,
                 Math.min(busy, workers),
                 Math.max(engine.peakWorkers(), workers),

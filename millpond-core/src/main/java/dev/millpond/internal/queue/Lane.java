@@ -117,16 +117,24 @@ public final class Lane {
 
     /** Returns whether there was nothing to take at some moment during the call. */
     public boolean isEmpty() {
-        for (Chunk chunk = head; chunk != null; chunk = leave(chunk)) {
+        Chunk chunk = head;
+        int index = chunk.takeHint;
+        while (true) {
             Object[] slots = chunk.slots;
-            for (int index = chunk.takeHint; index < slots.length; index++) {
-                Object value = Chunk.get(slots, index);
+            if (index < slots.length) {
+                Object value = Chunk.get(slots, index++);
                 if (value != slots) {
                     return value == null || value == CLOSED;
                 }
+            } else {
+                Chunk next = chunk.next;
+                if (next == null) {
+                    return true;
+                }
+                chunk = next == chunk ? head : next;
+                index = chunk.takeHint;
             }
         }
-        return true;
     }
 
     /** Moves the head past a chunk whose slots are all taken, and returns the new head, or null at the end. */

@@ -1,10 +1,14 @@
 package dev.millpond.internal.timer;
 
+import dev.millpond.internal.task.Host;
+import dev.millpond.internal.task.Task;
+import java.util.concurrent.Callable;
+
 /**
- * What a {@link Wheel} holds. It takes 16 bytes and no reference, so moving a timer that has reached the old generation
+ * A task that a {@link Wheel} can hold. That takes 16 more bytes and no reference, so moving a timer that has reached the old generation
  * gives the collector nothing to track.
  */
-public abstract class TimerNode {
+public abstract class TimerNode extends Task {
     /** The deadline that never comes. */
     public static final long NEVER = Long.MAX_VALUE;
 
@@ -28,7 +32,13 @@ public abstract class TimerNode {
     /** Which tier of the wheel holds the node, and at what index of its list. Guarded by the stripe's lock. */
     private int place;
 
-    protected TimerNode() {}
+    protected TimerNode(Host host, Callable<?> task) {
+        super(host, task);
+    }
+
+    protected TimerNode(Host host, Runnable task) {
+        super(host, task);
+    }
 
     /** Returns {@code time + delay}, or {@link #NEVER} if that overflows. Neither may be negative. */
     public static long after(long time, long delay) {

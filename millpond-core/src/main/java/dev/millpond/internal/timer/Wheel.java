@@ -138,7 +138,7 @@ public final class Wheel {
             int slot = level == null ? -1 : overdue ? level.firstOccupied(position) : level.firstCrowded(position);
             if (level != null && slot >= 0) {
                 long earliest = level.bucket(slot).earliest;
-                if (earliest < soonest && (overdue ? earliest : level.ripeAt(earliest)) <= now) {
+                if ((source == null || earliest < soonest) && (overdue ? earliest : level.ripeAt(earliest)) <= now) {
                     source = level;
                     sourceSlot = slot;
                     soonest = earliest;

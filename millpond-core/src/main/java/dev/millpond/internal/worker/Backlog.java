@@ -1,5 +1,7 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Task;
+
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
@@ -27,6 +29,9 @@ public final class Backlog {
     /** Changes after timers have been added to {@link #ready}. It is cheaper to watch than the queue itself. */
     final AtomicInteger collections = new AtomicInteger();
 
+    /** About when the oldest timer in {@link #ready} was put there. */
+    volatile long readySince;
+
     private final Totals totals;
     private final long limit;
     private final int chunkSize;
@@ -53,7 +58,7 @@ public final class Backlog {
             lanes[index] = new Lane(chunkSize, this::reserve);
         }
         this.ready = new Lane(chunkSize, slots -> true);
-        this.makeReady = node -> ready.offer((Task) node);
+        this.makeReady = ready::offer;
         this.timers = new Timers(width, chunkSize, this::reserve);
     }
 
@@ -64,6 +69,12 @@ public final class Backlog {
 
     /** Moves due timers to the ready queue, a bounded number per call, and returns how many. */
     int collectDue(long now) {
+        if (timers.attention() > now) {
+            return 0;
+        }
+        if (ready.isEmpty()) {
+            readySince = now;
+        }
         int count = timers.expire(now, makeReady);
         if (count > 0) {
             collections.incrementAndGet();
@@ -73,12 +84,16 @@ public final class Backlog {
 
     /** Returns whether a worker could start something now. */
     boolean hasWork() {
+        return hasSubmissions() || !ready.isEmpty();
+    }
+
+    boolean hasSubmissions() {
         for (Lane lane : lanes) {
             if (!lane.isEmpty()) {
                 return true;
             }
         }
-        return !ready.isEmpty();
+        return false;
     }
 
     boolean isEmpty() {
@@ -94,7 +109,7 @@ public final class Backlog {
         List<Runnable> removed = new ArrayList<>();
         removeQueued(matches, removed::add);
         disarmed.sort(TimerNode::compareDue);
-        disarmed.forEach(node -> removed.add((Task) node));
+        removed.addAll(disarmed);
         return removed;
     }
 

@@ -1,12 +1,17 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Host;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.timer.Timers;
+
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.timer.Timers.Arming;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One pool's working parts, and the way in for its tasks. */
-public final class Engine {
+public final class Engine extends Host {
     public final Settings settings;
     public final Clock clock;
     public final Totals totals = new Totals();
@@ -23,6 +28,7 @@ public final class Engine {
     final int mostSpinners;
 
     private final Lane[] lanes;
+    private final Timers timers;
     private final Spinner waiters;
     private final AtomicInteger peakWorkers = new AtomicInteger();
 
@@ -33,6 +39,7 @@ public final class Engine {
         this.clock = tuning.clock();
         this.backlog = new Backlog(settings, totals);
         this.lanes = backlog.lanes;
+        this.timers = backlog.timers;
         this.waiters = new Spinner(tuning.processors());
         this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
@@ -63,43 +70,43 @@ public final class Engine {
         return lanes[Backlog.threadHash() & (lanes.length - 1)];
     }
 
-    /** Spins for a while, if that has lately paid, and returns whether the task is done. */
-    public boolean spinUntilDone(Task task, long maxNanos) {
+    @Override
+    protected boolean spinUntilDone(Task task, long maxNanos) {
         Lane lane = ownLane();
         return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress() > 1, maxNanos);
     }
 
     /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */
-    public void schedule(Task task, long now) {
+    public void schedule(TimerNode task, long now) {
         if (!arm(task, now, true)) {
             throw refusal();
         }
     }
 
     /** Arms a periodic task for its next run. Returns false if the pool is shut down. */
-    public boolean repeat(Task task, long now) {
+    public boolean repeat(TimerNode task, long now) {
         return arm(task, now, false);
     }
 
-    private boolean arm(Task task, long now, boolean isNew) {
-        Arming arming = backlog.timers.arm(task, now, isNew);
+    private boolean arm(TimerNode task, long now, boolean isNew) {
+        Arming arming = timers.arm(task, now, isNew);
         if (arming == Arming.FIRST) {
             timekeeping.ensureWatched();
         }
         return arming == Arming.ARMED || arming == Arming.FIRST;
     }
 
-    /** Counts and forgets a task that was cancelled while it was not running. */
-    public void withdraw(Task task) {
+    @Override
+    protected void withdraw(Task task) {
         totals.cancelledUnstarted.increment();
-        if (task.deadline() == 0 || !disarm(task)) {
+        if (!(task instanceof TimerNode timer && disarm(timer))) {
             backlog.noteDeadEntry();
         }
     }
 
     /** Takes a task off its wheel, and returns whether it was there. */
-    public boolean disarm(Task task) {
-        if (!backlog.timers.disarm(task)) {
+    public boolean disarm(TimerNode task) {
+        if (!timers.disarm(task)) {
             return false;
         }
         timekeeping.disarmed();
@@ -107,7 +114,22 @@ public final class Engine {
         return true;
     }
 
-    /** Sends a failure to the error handler. */
+    @Override
+    public long now() {
+        return clock.now();
+    }
+
+    @Override
+    protected void interrupt(int runner) {
+        totals.worker(runner).interrupt();
+    }
+
+    @Override
+    protected boolean reportsJobFailures() {
+        return settings.reportsJobFailures();
+    }
+
+    @Override
     public void report(Object task, Throwable failure) {
         settings.failures().accept(task, failure);
     }

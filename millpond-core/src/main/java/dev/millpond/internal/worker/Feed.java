@@ -4,9 +4,10 @@ import dev.millpond.internal.queue.Lane;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which lane one worker takes from, and for how long. A turn is one task if tasks are long, and many if they are tiny,
- * so the clock is read only now and then. After a turn the worker goes to a lane that nobody has served since it last
- * looked, so none starves. Otherwise it prefers its own and then stays, which keeps cache lines on one core.
+ * Which queue one worker takes from, and for how long. While there are both, due timers and submissions alternate. A
+ * turn on a lane is one task if tasks are long, and many if they are tiny, so the clock is read only now and then. After
+ * a turn the worker goes to a lane that nobody has served since it last looked, so none starves. Otherwise it goes to its
+ * own, or stays, which keeps cache lines on one core.
  */
 final class Feed extends Lane.Taker {
     private static final int LONGEST_TURN = Integer.getInteger("turn", 256);
@@ -23,24 +24,74 @@ final class Feed extends Lane.Taker {
         CROWDED
     }
 
+    private final Lane ready;
     private final Lane[] lanes;
     private final long[] progressSeen;
     private final int home;
     private int current;
+    private boolean timersNext = true;
+    private boolean alternating;
     private int turnLength = 1;
     private int leftInTurn = 1;
     private long turnStart;
 
-    Feed(Lane[] lanes) {
-        this.lanes = lanes;
+    Feed(Backlog backlog) {
+        this.ready = backlog.ready;
+        this.lanes = backlog.lanes;
         this.progressSeen = new long[lanes.length];
         this.home = wrap(Backlog.threadHash());
         this.current = home;
     }
 
-    /** Returns the current lane, or if that is empty the next that is not, or null. */
+    /** Returns the queue to take from now, or null if all are empty. */
     @Nullable
-    Lane laneWithWork() {
+    Lane pick() {
+        Lane submissions = laneWithWork();
+        boolean timersDue = !ready.isEmpty();
+        boolean takeTimers = timersDue && (timersNext || submissions == null);
+        alternating = timersDue && submissions != null;
+        timersNext = !takeTimers;
+        return takeTimers ? ready : submissions;
+    }
+
+    /** Returns how many tasks may be taken from the queue just picked. */
+    int allowance() {
+        return alternating ? 1 : leftInTurn;
+    }
+
+    /** Counts tasks against the turn, and returns whether that used it up. */
+    boolean spend(int tasks) {
+        leftInTurn -= tasks;
+        return leftInTurn <= 0;
+    }
+
+    /** Makes the next task a due timer, if there is one. */
+    void preferTimers() {
+        timersNext = true;
+    }
+
+    /** Starts afresh after a rest, since the tasks before it say little about those to come. */
+    void restart() {
+        preferTimers();
+        turnLength = Math.min(turnLength, 4);
+        leftInTurn = turnLength;
+    }
+
+    Pace endTurn(long now) {
+        long took = now - turnStart;
+        boolean quick = took < TURN_NANOS && turnLength == LONGEST_TURN;
+        int previous = current;
+        current = nextLane();
+        Pace pace = !quick ? Pace.SLOW : lostRaces >= CONTENDED && current == previous ? Pace.CROWDED : Pace.QUICK;
+        long fitting = turnLength * TURN_NANOS / (took + 1);
+        turnLength = (int) Math.max(1, Math.min(fitting, Math.min(4 * turnLength, LONGEST_TURN)));
+        leftInTurn = turnLength;
+        turnStart = now;
+        lostRaces = 0;
+        return pace;
+    }
+
+    private @Nullable Lane laneWithWork() {
         for (int step = 0; step < lanes.length; step++) {
             int index = wrap(current + step);
             if (!lanes[index].isEmpty()) {
@@ -51,40 +102,21 @@ final class Feed extends Lane.Taker {
         return null;
     }
 
-    int leftInTurn() {
-        return leftInTurn;
-    }
-
-    /** Counts tasks against the turn, and returns whether that used it up. */
-    boolean spend(int tasks) {
-        leftInTurn -= tasks;
-        return leftInTurn <= 0;
-    }
-
-    Pace endTurn(long now) {
-        boolean inTime = now - turnStart < TURN_NANOS;
-        boolean quick = inTime && turnLength == LONGEST_TURN;
-        int previous = current;
-        current = nextLane();
-        Pace pace = !quick ? Pace.SLOW : lostRaces >= CONTENDED && current == previous ? Pace.CROWDED : Pace.QUICK;
-        turnLength = inTime ? Math.min(2 * turnLength, LONGEST_TURN) : Math.max(1, (int) (turnLength * TURN_NANOS / 2 / (now - turnStart)));
-        leftInTurn = turnLength;
-        turnStart = now;
-        lostRaces = 0;
-        return pace;
-    }
-
     private int nextLane() {
-        progressSeen[current] = lanes[current].progress();
-        for (int step = 1; step < lanes.length; step++) {
+        int next = current;
+        for (int step = 0; step < lanes.length; step++) {
             int index = wrap(current + step);
             long progress = lanes[index].progress();
-            if (progress == progressSeen[index] && !lanes[index].isEmpty()) {
-                return index;
-            }
+            boolean served = progress != progressSeen[index];
             progressSeen[index] = progress;
+            if ((!served || index == home) && !lanes[index].isEmpty()) {
+                next = index;
+                if (!served) {
+                    break;
+                }
+            }
         }
-        return lanes[home].isEmpty() ? current : home;
+        return next;
     }
 
     private int wrap(int index) {

@@ -58,7 +58,7 @@ final class Hiring {
 
     /** Gives up a vacancy for now. Returns true if the caller has it back, as nobody else is left to try again. */
     boolean failed(Throwable failure) {
-        long retry = engine.clock.now() + RETRY_NANOS;
+        long retry = engine.now() + RETRY_NANOS;
         engine.idlers.abandonHire();
         retryAt.set(retry);
         if (!failing.getAndSet(true)) {

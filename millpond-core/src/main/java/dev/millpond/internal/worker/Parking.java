@@ -16,14 +16,22 @@ final class Parking {
         RETIRED
     }
 
-    /** When more timers than this fall due per wake-up they are too dense for waking early to make them punctual. */
-    private static final int SPARSE = 2;
+    /** Timers closer together than this come several to a wake-up, so waking early cannot make them punctual. */
+    private static final long DENSE_SPACING_NANOS = 25_000;
+
+    /** Timers closer together than this keep a worker busy enough, and are collected only once per gap. */
+    private static final long FLOOD_SPACING_NANOS = 2_000;
+
+    private static final long FLOOD_GAP_NANOS = 200_000;
 
     private final Engine engine;
     private final Idlers idlers;
     private final Timers timers;
     private final Sleeper sleeper;
-    private int lastCollected;
+    private long collectedAt;
+
+    /** The mean time between the timers that were collected last. */
+    private long spacing = NEVER;
 
     Parking(Engine engine) {
         this.engine = engine;
@@ -49,12 +57,12 @@ final class Parking {
     }
 
     private Reason await(boolean keepsTime) {
-        long now = engine.clock.now();
+        long now = engine.now();
         long retireAt = idlers.hasSurplus() ? TimerNode.after(now, engine.settings.keepAliveNanos()) : NEVER;
         if (sleeper.staysForTimers) {
             sleeper.staysForTimers = false;
         }
-        for (; ; now = engine.clock.now()) {
+        for (; ; now = engine.now()) {
             sleeper.clear();
             if (sleeper.called) {
                 return Reason.CALLED;
@@ -80,20 +88,28 @@ final class Parking {
                     }
                 }
             }
-            if (keepsTime && lastCollected <= SPARSE) {
-                engine.earlyWake.sleep(sleeper, now, Math.min(attention, retireAt));
-            } else {
-                sleeper.sleep(Math.min(attention, retireAt), 0);
-            }
+            sleep(now, attention, retireAt);
         }
     }
 
     private boolean collectDue(long now) {
-        int count = engine.backlog.collectDue(now);
+        int count = engine.timekeeping.collectDue(now);
         if (count > 0) {
-            lastCollected = count;
-            engine.timekeeping.collected(count, now);
+            spacing = (now - collectedAt) / count;
+            collectedAt = now;
         }
         return count > 0;
+    }
+
+    private void sleep(long now, long attention, long retireAt) {
+        if (attention == NEVER) {
+            sleeper.sleep(retireAt, 0);
+        } else if (spacing < FLOOD_SPACING_NANOS) {
+            sleeper.sleep(Math.min(Math.max(attention, collectedAt + FLOOD_GAP_NANOS), retireAt), 0);
+        } else if (spacing < DENSE_SPACING_NANOS) {
+            sleeper.sleep(Math.min(attention, retireAt), 0);
+        } else {
+            engine.earlyWake.sleep(sleeper, now, Math.min(attention, retireAt));
+        }
     }
 }

@@ -85,18 +85,19 @@ final class Supervisor {
         sleeper.clear();
         Backlog backlog = engine.backlog;
         boolean needed = isNeeded();
-        long now = engine.clock.now();
+        long now = engine.now();
         engine.hiring.resumeIfDue(needed ? now : NEVER);
         if (!needed) {
             return false;
         }
-        if (coverTime() <= now) {
-            backlog.collectDue(now);
-        }
-        if (backlog.hasWork() || (engine.idlers.workers() == 0 && !backlog.timers.isEmpty())) {
+        boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
+        long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;
+        boolean unattended = engine.idlers.workers() == 0 && !backlog.timers.isEmpty();
+        if (collected || readyUntil <= now || unattended || backlog.hasSubmissions()) {
             engine.callWorker();
+            readyUntil = NEVER;
         }
-        sleeper.sleep(Math.min(coverTime(), engine.hiring.retryAt()), 0);
+        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), engine.hiring.retryAt()), 0);
         return true;
     }
 

@@ -1,6 +1,9 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Outcome;
+
 import java.util.concurrent.atomic.AtomicLongArray;
+import org.jspecify.annotations.Nullable;
 
 /** One worker's counts. Only that worker writes them, on cache lines of their own, so counting needs no atomic step. */
 final class Tally {
@@ -9,6 +12,15 @@ final class Tally {
     private static final int ENDED = BUSY + 1;
 
     private final AtomicLongArray cells = new AtomicLongArray(ENDED + Outcome.values().length + PADDING);
+
+    /** Stands for the worker in a running task's state, where a reference would cost a write barrier. */
+    final int number;
+
+    volatile @Nullable Thread worker;
+
+    Tally(int number) {
+        this.number = number;
+    }
 
     void setBusy(boolean busy) {
         cells.setRelease(BUSY, busy ? 1 : 0);

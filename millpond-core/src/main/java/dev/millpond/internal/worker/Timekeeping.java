@@ -42,13 +42,15 @@ final class Timekeeping {
     }
 
     /**
-     * Follows up a worker's collecting of due timers. It starts the first itself. Waking others for the rest would cost
-     * more than most callbacks take, so the supervisor does that only if they are still there after the grace.
+     * Queues due timers for a worker that will start the first itself, and returns how many. Waking others for the rest
+     * would cost more than most callbacks take, so the supervisor does that only if they are still there after the grace.
      */
-    void collected(int count, long now) {
+    int collectDue(long now) {
+        int count = engine.backlog.collectDue(now);
         if (count > 1) {
             coverFrom(now);
         }
+        return count;
     }
 
     /** Lets a keeper go that stayed only for timers which have now been cancelled. */

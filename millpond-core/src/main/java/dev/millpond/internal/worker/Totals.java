@@ -1,8 +1,11 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Outcome;
+
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.ArrayDeque;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -11,24 +14,32 @@ public final class Totals {
     /** A tally outlives its worker and is lent to the next, so no count is ever in transit. */
     private final List<Tally> tallies = new CopyOnWriteArrayList<>();
 
-    private final Queue<Tally> unlent = new ConcurrentLinkedQueue<>();
+    private final Queue<Tally> unlent = new ArrayDeque<>();
 
     final LongAdder cancelledUnstarted = new LongAdder();
     final LongAdder refused = new LongAdder();
 
     Totals() {}
 
-    Tally lend() {
+    /** Lends a tally to the calling worker. */
+    synchronized Tally lend() {
         Tally tally = unlent.poll();
         if (tally == null) {
-            tally = new Tally();
+            tally = new Tally(tallies.size());
             tallies.add(tally);
         }
+        tally.worker = Thread.currentThread();
         return tally;
     }
 
-    void giveBack(Tally tally) {
+    synchronized void giveBack(Tally tally) {
+        tally.worker = null;
         unlent.add(tally);
+    }
+
+    /** Returns the worker with the given number, which must be running a task. */
+    Thread worker(int number) {
+        return Objects.requireNonNull(tallies.get(number).worker);
     }
 
     /** Returns how many tasks have ended in the given way. */

@@ -1,14 +1,56 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Task;
 import org.jspecify.annotations.Nullable;
 
-/** The loop of one worker thread: take a task and run it, and with none to take, spin, nap or park. */
+/** The life of one worker thread: run tasks, and with none to run, spin, nap or park. */
 final class Worker {
+    /**
+     * What a worker does next. Going from step to step through one virtual call has the JIT compile each step alone. As
+     * one loop they were inlined into a unit that took a fifth of a second to compile, again at each change of workload.
+     */
+    private enum Step {
+        RUN {
+            @Override
+            Step take(Worker worker) {
+                return worker.runTasks();
+            }
+        },
+        END_TURN {
+            @Override
+            Step take(Worker worker) {
+                return worker.endTurn();
+            }
+        },
+        SEARCH {
+            @Override
+            Step take(Worker worker) {
+                return worker.search();
+            }
+        },
+        NAP {
+            @Override
+            Step take(Worker worker) {
+                return worker.nap();
+            }
+        },
+        PARK {
+            @Override
+            @Nullable
+            Step take(Worker worker) {
+                return worker.park();
+            }
+        };
+
+        abstract @Nullable Step take(Worker worker);
+    }
+
     private final Engine engine;
     private final Backlog backlog;
     private final Idlers idlers;
-    private final Lifecycle lifecycle;
+    private final Standby standby;
     private final Tally tally;
     private final Feed feed;
     private final Spinner spinner;
@@ -16,8 +58,6 @@ final class Worker {
 
     /** Whether {@link Idlers} counts this worker as searching, as it does every new one. */
     private boolean searching = true;
-
-    private boolean busy;
 
     /** How many tasks this worker has run since it last ran out. */
     private long streak;
@@ -29,52 +69,45 @@ final class Worker {
         this.engine = engine;
         this.backlog = engine.backlog;
         this.idlers = engine.idlers;
-        this.lifecycle = engine.lifecycle;
+        this.standby = engine.standby;
         this.tally = engine.totals.lend();
-        this.feed = new Feed(backlog.lanes);
+        this.feed = new Feed(backlog);
         this.spinner = new Spinner(engine.settings.tuning().processors());
         this.parking = new Parking(engine);
     }
 
     void work() {
         engine.workerStarted();
-        while (runSome() || awaitWork()) {}
+        for (Step step = Step.RUN; step != null; ) {
+            step = step.take(this);
+        }
         engine.totals.giveBack(tally);
     }
 
-    /** Runs a due timer and then some submissions, so neither kind shuts out the other. False if there was nothing. */
-    private boolean runSome() {
+    /** Runs tasks from one queue until it is empty, its turn is over, or more timers have come due. */
+    private Step runTasks() {
         int collections = backlog.collections.get();
-        int ran = runFrom(backlog.ready, 1, collections);
-        Lane lane = feed.laneWithWork();
-        if (lane != null) {
-            ran += runFrom(lane, ran > 0 ? 1 : feed.leftInTurn(), collections);
+        Lane lane = feed.pick();
+        if (lane == null) {
+            return Step.SEARCH;
         }
-        streak += ran;
-        if (feed.spend(ran)) {
-            endTurn();
-        }
-        return ran > 0 || lane != null;
-    }
-
-    /** Runs up to {@code most} tasks from a lane, stopping early if more timers come due, and returns how many. */
-    private int runFrom(Lane lane, int most, int collections) {
+        int most = feed.allowance();
         int ran = 0;
         do {
             Runnable entry = lane.poll(feed);
             if (entry == null) {
                 break;
             }
-            if (!busy) {
+            if (ran == 0) {
                 becomeBusy();
             }
             run(entry);
         } while (++ran < most && backlog.collections.get() == collections);
-        return ran;
+        streak += ran;
+        return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
 
     private void becomeBusy() {
-        busy = true;
         tally.setBusy(true);
         if (searching) {
             searching = false;
@@ -85,16 +118,16 @@ final class Worker {
 
     private void run(Runnable entry) {
         // An interrupt that is set now was meant for an earlier task, unless it comes from shutdownNow.
-        if (Thread.interrupted() && lifecycle.isStopping()) {
+        if (Thread.interrupted() && engine.lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
         }
-        Outcome outcome = entry instanceof Task task ? task.execute() : runPlain(entry);
+        Outcome outcome = entry instanceof Task task ? task.execute(tally.number) : runPlain(entry);
         if (outcome != null) {
             tally.count(outcome);
         }
     }
 
-    private @Nullable Outcome runPlain(Runnable entry) {
+    private Outcome runPlain(Runnable entry) {
         try {
             entry.run();
             return Outcome.COMPLETED;
@@ -104,58 +137,50 @@ final class Worker {
         }
     }
 
-    private void endTurn() {
-        long now = engine.clock.now();
+    private Step endTurn() {
+        long now = engine.now();
         Feed.Pace pace = feed.endTurn(now);
-        if (idlers.keeper() == null && collectDue(now)) {
-            return;
-        }
-        if (pace == Feed.Pace.CROWDED && engine.standby.enter()) {
-            nap(now);
-        } else if (pace != Feed.Pace.SLOW && engine.standby.reportSprint(now)) {
+        if (idlers.keeper() == null && engine.timekeeping.collectDue(now) > 0) {
+            feed.preferTimers();
+        } else if (pace == Feed.Pace.CROWDED && standby.enter()) {
+            return Step.NAP;
+        } else if (pace != Feed.Pace.SLOW && standby.reportSprint(now)) {
             lastSprintReport = now;
         }
+        return Step.RUN;
     }
 
-    private boolean collectDue(long now) {
-        int count = backlog.collectDue(now);
-        if (count > 0) {
-            engine.timekeeping.collected(count, now);
-        }
-        return count > 0;
-    }
-
-    /** Waits until there may be work. Returns false if the worker has retired instead. */
-    private boolean awaitWork() {
+    private Step search() {
         startSearching();
-        long now = engine.clock.now();
-        int spinners = idlers.searching() - (engine.standby.isTaken() ? 1 : 0);
-        long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - now : Long.MAX_VALUE;
-        boolean inStream = streak > 1;
+        boolean inStream = streak > 4;
         streak = 0;
+        long now = engine.now();
+        int spinners = idlers.searching() - (standby.isTaken() ? 1 : 0);
+        long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - now : Long.MAX_VALUE;
         if (spinners <= engine.mostSpinners && spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers)) {
-            return true;
+            return Step.RUN;
         }
-        if (engine.standby.isOtherSprinting(now, lastSprintReport) && engine.standby.enter()) {
-            nap(now);
-            return true;
-        }
+        return standby.isOtherSprinting(now, lastSprintReport) && standby.enter() ? Step.NAP : Step.PARK;
+    }
+
+    private Step nap() {
+        startSearching();
+        Thread.interrupted();
+        engine.clock.parkUntil(engine.now() + napNanos);
+        napNanos = Math.min(2 * napNanos, Standby.LONGEST_NAP_NANOS);
+        standby.leave();
+        return Step.RUN;
+    }
+
+    private @Nullable Step park() {
         napNanos = Standby.SHORTEST_NAP_NANOS;
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
-        return reason != Parking.Reason.RETIRED;
-    }
-
-    private void nap(long now) {
-        startSearching();
-        Thread.interrupted();
-        engine.clock.parkUntil(now + napNanos);
-        napNanos = Math.min(2 * napNanos, Standby.LONGEST_NAP_NANOS);
-        engine.standby.leave();
+        feed.restart();
+        return reason == Parking.Reason.RETIRED ? null : Step.RUN;
     }
 
     private void startSearching() {
-        busy = false;
         tally.setBusy(false);
         if (!searching) {
             searching = true;

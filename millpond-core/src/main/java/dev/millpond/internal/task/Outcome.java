@@ -1,4 +1,4 @@
-package dev.millpond.internal.worker;
+package dev.millpond.internal.task;
 
 /** How an accepted task ended. Each task is counted under exactly one. */
 public enum Outcome {
