@@ -33,7 +33,7 @@ final class PeriodicJob extends TimedJob<@Nullable Void> {
             cancel(false);
         } else if (isDone()) {
             // The cancel came just before the arming, and found nothing to disarm.
-            engine.disarm(this);
+            engine.disarm(this, false);
         }
         return null;
     }

@@ -268,10 +268,10 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
      */
     public Snapshot snapshot() {
         Totals totals = engine.totals;
-        long completed = totals.ended(Outcome.COMPLETED);
-        long failed = totals.ended(Outcome.FAILED);
-        long cancelled = totals.ended(Outcome.CANCELLED);
-        long expired = totals.ended(Outcome.EXPIRED);
+        long completed = engine.backlog.ended(Outcome.COMPLETED);
+        long failed = engine.backlog.ended(Outcome.FAILED);
+        long cancelled = engine.backlog.ended(Outcome.CANCELLED);
+        long expired = engine.backlog.ended(Outcome.EXPIRED);
         int busy = totals.busyWorkers();
         long scheduled = engine.backlog.scheduled();
         long accepted = engine.backlog.accepted();

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A run of a {@link Lane}'s slots. Each slot is used once, so a compare-and-set on it cannot be fooled by reuse. */
-final class Chunk extends ChunkLayout.End {
+final class Chunk extends ChunkLayout.Hints {
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final AtomicReferenceFieldUpdater<ChunkLayout.Shared, Chunk> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(ChunkLayout.Shared.class, Chunk.class, "next");

@@ -19,6 +19,10 @@ final class Stripe extends AbstractQueuedSynchronizer {
     int reserved;
 
     long accepted;
+    long cancelled;
+
+    /** The wheel's attention as {@link Timers} last published it. */
+    long published = TimerNode.NEVER;
 
     /** Whether the wheel holds a timer. Written under the lock, and read without it. */
     volatile boolean armed;

@@ -26,6 +26,14 @@ public final class Timers {
         FULL
     }
 
+    /** How a cancel ended. */
+    public enum Cancel {
+        NOT_ARMED,
+        REMOVED,
+        /** Removed, and its stripe is now empty. */
+        REMOVED_LAST
+    }
+
     /** How many timers one hold of a lock may move: some microseconds' worth. */
     private static final int STEP = 512;
 
@@ -68,21 +76,34 @@ public final class Timers {
                 stripe.reserved--;
                 stripe.accepted++;
             }
-            return publish(index) ? Arming.FIRST : Arming.ARMED;
+            if (stripe.wheel.attention() < stripe.published) {
+                publish(index);
+            } else if (stripe.armed) {
+                return Arming.ARMED;
+            } else {
+                stripe.armed = true;
+            }
+            return Arming.FIRST;
         } finally {
             stripe.unlock();
         }
     }
 
-    /** Disarms a node, and returns whether it was armed. */
-    public boolean disarm(TimerNode node) {
+    /** Disarms a node that has been cancelled. If it was armed, it is counted here, where that needs no atomic step. */
+    public Cancel cancel(TimerNode node, boolean count) {
         int index = node.stripe() & (stripes.length - 1);
         Stripe stripe = stripes[index];
         stripe.lock();
         try {
-            boolean removed = stripe.wheel.remove(node);
-            publish(index);
-            return removed;
+            if (!stripe.wheel.remove(node)) {
+                return Cancel.NOT_ARMED;
+            }
+            stripe.cancelled += count ? 1 : 0;
+            if (stripe.wheel.size() > 0) {
+                return Cancel.REMOVED;
+            }
+            stripe.armed = false;
+            return Cancel.REMOVED_LAST;
         } finally {
             stripe.unlock();
         }
@@ -166,18 +187,20 @@ public final class Timers {
         return accepted;
     }
 
-    /** Shows a wheel's state to readers without the lock, and returns whether it has changed. */
-    private boolean publish(int index) {
+    /** Returns how many timers {@link #cancel} has counted. It takes no lock, so it is exact only at rest. */
+    public long cancelled() {
+        long cancelled = 0;
+        for (Stripe stripe : stripes) {
+            cancelled += stripe.cancelled;
+        }
+        return cancelled;
+    }
+
+    /** Shows a wheel's state to readers without the lock. */
+    private void publish(int index) {
         Stripe stripe = stripes[index];
-        boolean changed = false;
-        if (stripe.wheel.attention() != attentions.get(index)) {
-            attentions.set(index, stripe.wheel.attention());
-            changed = true;
-        }
-        if (stripe.armed != stripe.wheel.size() > 0) {
-            stripe.armed = stripe.wheel.size() > 0;
-            changed = true;
-        }
-        return changed;
+        stripe.published = stripe.wheel.attention();
+        attentions.set(index, stripe.published);
+        stripe.armed = stripe.wheel.size() > 0;
     }
 }

@@ -116,15 +116,18 @@ public final class Wheel {
         long deadline = node.deadline();
         if (deadline <= position) {
             heap.add(node);
-        } else {
-            Level level = level(Level.numberFor(deadline, position));
-            if (level.add(node)) {
-                firstRipe = Math.min(firstRipe, level.ripeAt(deadline));
-                attention = Math.min(attention, firstRipe);
-            }
-            firstInBuckets = Math.min(firstInBuckets, deadline);
+            attention = Math.min(attention, deadline);
+            return;
         }
-        attention = Math.min(attention, deadline);
+        Level level = level(Level.numberFor(deadline, position));
+        if (level.add(node)) {
+            firstRipe = Math.min(firstRipe, level.ripeAt(deadline));
+            attention = Math.min(attention, firstRipe);
+        }
+        if (deadline < firstInBuckets) {
+            firstInBuckets = deadline;
+            attention = Math.min(attention, deadline);
+        }
     }
 
     /** Moves timers out of the bucket that needs it most, if any does, and returns the effort spent. */

@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
 
 import dev.millpond.internal.queue.Lane;
@@ -150,9 +151,17 @@ public final class Backlog {
         return accepted;
     }
 
+    /** Returns how many tasks have ended in the given way. */
+    public long ended(Outcome outcome) {
+        return totals.ended(outcome) + (outcome == Outcome.CANCELLED ? timers.cancelled() : 0);
+    }
+
     /** Returns how many accepted tasks have not ended, running ones included. */
     public long unfinished() {
-        long ended = totals.ended();
+        long ended = 0;
+        for (Outcome outcome : Outcome.values()) {
+            ended += ended(outcome);
+        }
         return accepted() - ended;
     }
 

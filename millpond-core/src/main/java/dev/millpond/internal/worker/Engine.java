@@ -12,6 +12,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** One pool's working parts, and the way in for its tasks. */
 public final class Engine extends Host {
+    /** A spinning worker ends a tiny task within this time, which is a small price beside parking. */
+    private static final int LEAST_WAITER_SPIN_NANOS = 2_000;
+
     public final Settings settings;
     public final Clock clock;
     public final Totals totals = new Totals();
@@ -22,10 +25,10 @@ public final class Engine extends Host {
     final Idlers idlers;
     final Timekeeping timekeeping;
     final EarlyWake earlyWake;
-    final Standby standby = new Standby();
+    final Standby standby;
     final Supervisor supervisor = new Supervisor(this);
     final Hiring hiring = new Hiring(this);
-    final int mostSpinners;
+    
 
     private final Lane[] lanes;
     private final Timers timers;
@@ -40,11 +43,11 @@ public final class Engine extends Host {
         this.backlog = new Backlog(settings, totals);
         this.lanes = backlog.lanes;
         this.timers = backlog.timers;
-        this.waiters = new Spinner(tuning.processors());
+        this.waiters = new Spinner(tuning.processors(), LEAST_WAITER_SPIN_NANOS);
         this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
         this.earlyWake = new EarlyWake(tuning);
-        this.mostSpinners = tuning.processors() / 2;
+        this.standby = new Standby(tuning.processors());
     }
 
     /** Starts the minimum of workers, or throws what prevented it. */
@@ -98,20 +101,20 @@ public final class Engine extends Host {
 
     @Override
     protected void withdraw(Task task) {
-        totals.cancelledUnstarted.increment();
-        if (!(task instanceof TimerNode timer && disarm(timer))) {
+        if (!(task instanceof TimerNode timer && disarm(timer, true))) {
+            totals.cancelledUnstarted.increment();
             backlog.noteDeadEntry();
         }
     }
 
-    /** Takes a task off its wheel, and returns whether it was there. */
-    public boolean disarm(TimerNode task) {
-        if (!timers.disarm(task)) {
-            return false;
+    /** Takes a cancelled task off its wheel, counting it if asked to, and returns whether it was there. */
+    public boolean disarm(TimerNode task, boolean count) {
+        Timers.Cancel cancel = timers.cancel(task, count);
+        if (cancel == Timers.Cancel.REMOVED_LAST) {
+            timekeeping.disarmed();
+            lifecycle.releaseIfDrained();
         }
-        timekeeping.disarmed();
-        lifecycle.releaseIfDrained();
-        return true;
+        return cancel != Timers.Cancel.NOT_ARMED;
     }
 
     @Override

@@ -75,18 +75,13 @@ final class Idlers {
         return false;
     }
 
-    /** Counts the caller as searching, and returns how many now are. */
-    int startSearching() {
-        return counts.incrementAndGet(SEARCHING);
+    void startSearching() {
+        counts.incrementAndGet(SEARCHING);
     }
 
     /** Counts the caller out. It must then look for queued work. */
     void stopSearching() {
         counts.decrementAndGet(SEARCHING);
-    }
-
-    int searching() {
-        return counts.get(SEARCHING);
     }
 
     /** Lists a worker as parked, and returns whether it is to keep time. */

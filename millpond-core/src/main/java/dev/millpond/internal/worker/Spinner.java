@@ -3,30 +3,36 @@ package dev.millpond.internal.worker;
 import java.util.function.Predicate;
 
 /**
- * Spins before parking, but only while spinning has lately paid. A spin that ends quickly earns credit, and any other
- * uses it up. Without credit, spins are skipped, apart from a probe that grows ever rarer.
+ * Spins before parking, but only while spinning has lately paid. It keeps a balance: a spin that spares a park earns what
+ * the park would have cost, and every spin is charged its length. When the balance runs out, spins are skipped, apart
+ * from a probe that grows ever rarer.
  *
  * <p>Threads may share one. Its fields then race, which can only cost or save a spin.
  */
 final class Spinner {
-    /** A park and an unpark cost about this much processor time, so a longer spin has lost. */
-    private static final long PAYS_NANOS = 12_000;
+    /** About the processor time that a park and an unpark take, so also the longest spin that can pay. */
+    private static final int PARK_NANOS = Integer.getInteger("park", 20_000);
 
     /** Long enough for a parked partner to wake: otherwise two threads that both park could never both spin again. */
-    private static final long LONGEST_NANOS = 60_000;
+    private static final int PROBE_NANOS = 60_000;
 
-    private static final long LEAD_NANOS = Long.getLong("lead", 2_000);
-    private static final int MOST_CREDIT = 8;
-    private static final int PROBE_CREDIT = 2;
-    private static final int RAREST_PROBE = 512;
+    /** After this long the partner may well be waiting for this very processor. */
+    private static final int YIELD_AFTER_NANOS = Integer.getInteger("yield", 6_000);
+
+    private static final int LEAD_NANOS = Integer.getInteger("lead", 4_000);
+    private static final int MOST_BALANCE = 10 * PARK_NANOS;
+    private static final int RAREST_PROBE = 256;
 
     private final boolean enabled;
-    private int credit = PROBE_CREDIT;
+    private final int leastNanos;
+    private int balance;
     private int skips;
     private int probeGap = 1;
 
-    Spinner(int processors) {
+    /** Makes a spinner that spins for {@code leastNanos} even when it has not been paying. */
+    Spinner(int processors, int leastNanos) {
         this.enabled = processors > 1;
+        this.leastNanos = leastNanos;
     }
 
     /**
@@ -35,34 +41,47 @@ final class Spinner {
      * @param inStream whether the other thread is working through many tasks. Following right behind it would take each
      *     cache line from under it, so it is given a lead.
      */
+    @SuppressWarnings("ThreadPriorityCheck")
     <T> boolean spinUntil(T subject, Predicate<? super T> condition, boolean inStream, long maxNanos) {
-        if (!enabled) {
-            return false;
-        }
-        if (skips > 0) {
+        boolean skipping = skips > 0;
+        long limit = Math.min(maxNanos, skipping ? leastNanos : balance > 0 ? PARK_NANOS : PROBE_NANOS);
+        if (skipping) {
             skips--;
+        }
+        if (!enabled || limit <= 0) {
             return false;
         }
-        long limit = Math.min(maxNanos, LONGEST_NANOS);
+        long lead = inStream ? Math.min(LEAD_NANOS, limit) : 0;
         long start = System.nanoTime();
         long spent = 0;
-        long lead = inStream ? Math.min(LEAD_NANOS, limit) : 0;
-        boolean met;
-        while (!(met = spent >= lead && condition.test(subject)) && spent < limit) {
-            Thread.onSpinWait();
+        boolean met = false;
+        while (!met && spent < limit) {
+            if (spent < YIELD_AFTER_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                Thread.yield();
+            }
             spent = System.nanoTime() - start;
+            met = spent >= lead && condition.test(subject);
         }
-        learn(met && spent < PAYS_NANOS);
+        if (met || !skipping) {
+            settle(met, (int) Math.min(spent, MOST_BALANCE));
+        }
         return met;
     }
 
-    private void learn(boolean paid) {
-        if (paid) {
-            if (credit < MOST_CREDIT && ++credit == MOST_CREDIT) {
-                probeGap = 1;
-            }
-        } else if (--credit <= 0) {
-            credit = PROBE_CREDIT;
+    private void settle(boolean met, int spent) {
+        int updated = Math.min(balance + (met ? PARK_NANOS : 0) - spent, MOST_BALANCE);
+        if (updated == balance && balance > 0) {
+            return;
+        }
+        if (updated > 0 || (met && balance == 0)) {
+            // A probe that succeeded late has woken the partner, and the next spin shows whether that was worth it.
+            balance = Math.max(updated, 1);
+            skips = 0;
+            probeGap = updated == MOST_BALANCE ? 1 : probeGap;
+        } else {
+            balance = 0;
             probeGap = Math.min(2 * probeGap, RAREST_PROBE);
             skips = probeGap;
         }

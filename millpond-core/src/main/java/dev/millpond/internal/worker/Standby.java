@@ -1,6 +1,6 @@
 package dev.millpond.internal.worker;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Semaphore;
 
 /**
  * Keeps a second worker out of the way while one races through tiny tasks. Two on a lane are slower than one, and a
@@ -14,8 +14,16 @@ final class Standby {
     /** A sprint counts as going on for this long after it was last reported. */
     private static final long FRESH_NANOS = 100_000;
 
-    private final AtomicBoolean taken = new AtomicBoolean();
+    /** Half the processors are left to the threads that submit. */
+    final Semaphore spinners;
+
+    final Semaphore nappers = new Semaphore(1);
+
     private volatile long sprintAt = -FRESH_NANOS;
+
+    Standby(int processors) {
+        this.spinners = new Semaphore(processors / 2);
+    }
 
     /** Reports a turn of tiny tasks, seldom enough not to be a shared write per task. Returns whether it was noted. */
     boolean reportSprint(long now) {
@@ -30,18 +38,5 @@ final class Standby {
     boolean isOtherSprinting(long now, long ownReport) {
         long latest = sprintAt;
         return latest != ownReport && now - latest < FRESH_NANOS;
-    }
-
-    /** Claims the one place for a napper. */
-    boolean enter() {
-        return !taken.get() && taken.compareAndSet(false, true);
-    }
-
-    void leave() {
-        taken.set(false);
-    }
-
-    boolean isTaken() {
-        return taken.get();
     }
 }

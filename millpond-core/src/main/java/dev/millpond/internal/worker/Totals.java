@@ -42,19 +42,10 @@ public final class Totals {
         return Objects.requireNonNull(tallies.get(number).worker);
     }
 
-    /** Returns how many tasks have ended in the given way. */
-    public long ended(Outcome outcome) {
+    long ended(Outcome outcome) {
         long sum = outcome == Outcome.CANCELLED ? cancelledUnstarted.sum() : 0;
         for (Tally tally : tallies) {
             sum += tally.ended(outcome);
-        }
-        return sum;
-    }
-
-    long ended() {
-        long sum = 0;
-        for (Outcome outcome : Outcome.values()) {
-            sum += ended(outcome);
         }
         return sum;
     }

@@ -72,7 +72,7 @@ final class Worker {
         this.standby = engine.standby;
         this.tally = engine.totals.lend();
         this.feed = new Feed(backlog);
-        this.spinner = new Spinner(engine.settings.tuning().processors());
+        this.spinner = new Spinner(engine.settings.tuning().processors(), 0);
         this.parking = new Parking(engine);
     }
 
@@ -142,7 +142,7 @@ final class Worker {
         Feed.Pace pace = feed.endTurn(now);
         if (idlers.keeper() == null && engine.timekeeping.collectDue(now) > 0) {
             feed.preferTimers();
-        } else if (pace == Feed.Pace.CROWDED && standby.enter()) {
+        } else if (pace == Feed.Pace.CROWDED && standby.nappers.tryAcquire()) {
             return Step.NAP;
         } else if (pace != Feed.Pace.SLOW && standby.reportSprint(now)) {
             lastSprintReport = now;
@@ -155,12 +155,16 @@ final class Worker {
         boolean inStream = streak > 4;
         streak = 0;
         long now = engine.now();
-        int spinners = idlers.searching() - (standby.isTaken() ? 1 : 0);
+        
         long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - now : Long.MAX_VALUE;
-        if (spinners <= engine.mostSpinners && spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers)) {
-            return Step.RUN;
+        if (standby.spinners.tryAcquire()) {
+            boolean found = spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers);
+            standby.spinners.release();
+            if (found) {
+                return Step.RUN;
+            }
         }
-        return standby.isOtherSprinting(now, lastSprintReport) && standby.enter() ? Step.NAP : Step.PARK;
+        return standby.isOtherSprinting(now, lastSprintReport) && standby.nappers.tryAcquire() ? Step.NAP : Step.PARK;
     }
 
     private Step nap() {
@@ -168,7 +172,7 @@ final class Worker {
         Thread.interrupted();
         engine.clock.parkUntil(engine.now() + napNanos);
         napNanos = Math.min(2 * napNanos, Standby.LONGEST_NAP_NANOS);
-        standby.leave();
+        standby.nappers.release();
         return Step.RUN;
     }
 
