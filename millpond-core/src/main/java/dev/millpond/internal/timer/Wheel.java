@@ -9,23 +9,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * A hierarchical timer wheel with exact deadlines. Not thread-safe.
  *
- * <p>A timer waits in a bucket whose width grows with its distance. A small bucket is left alone until its first timer
+ * <p>After a stay in the {@link Nursery}, a timer waits in a bucket whose width grows with its distance. A small bucket is left alone until its first timer
  * is due, and then goes into a heap that gives the exact order. A crowded one is cascaded into finer buckets ahead of
  * time and a little per call, so that it holds up neither its own timers nor nearer ones.
  *
  * <p><b>Invariant.</b> {@code position} is at most the time, and at most the {@code earliest} of every bucket, and each
- * bucket is within one turn of its ring from there. A timer leaves the heap only when it is due and every bucket's
- * {@code earliest} is later. So timers come out in due order and never early.
+ * bucket is within one turn of its ring from there. A timer leaves the heap only when it is due, and the {@code earliest}
+ * of every bucket and of the nursery is later. So timers come out in due order and never early.
  */
 public final class Wheel {
     private static final int HEAP_TIER = 1;
-    private static final int FIRST_LEVEL_TIER = 2;
+    private static final int NURSERY_TIER = 2;
+    private static final int FIRST_LEVEL_TIER = 3;
 
     /** Enough for the largest deadline, with slots of one nanosecond on the finest level. */
     private static final int LEVELS = 13;
 
     private final NodeHeap heap = new NodeHeap(HEAP_TIER);
     private final @Nullable Level[] levels = new Level[LEVELS];
+    private @Nullable Nursery nursery;
     private long position;
     private int size;
     private int armings;
@@ -51,7 +53,16 @@ public final class Wheel {
     public void add(TimerNode node, long now) {
         advance(now);
         node.setArmingOrder(armings++);
-        place(node);
+        if (node.deadline() - now < Nursery.SHORTEST_DELAY_NANOS) {
+            place(node);
+        } else {
+            if (nursery == null) {
+                nursery = new Nursery(NURSERY_TIER, this::place);
+            }
+            if (nursery.add(node)) {
+                attention = Math.min(attention, nursery.attention());
+            }
+        }
         size++;
     }
 
@@ -61,23 +72,28 @@ public final class Wheel {
         if (tier == TimerNode.UNARMED) {
             return false;
         }
-        if (tier == HEAP_TIER) {
+        if (tier == NURSERY_TIER) {
+            requireNonNull(nursery).remove(node);
+        } else if (tier == HEAP_TIER) {
             heap.remove(node.index());
         } else {
             requireNonNull(levels[tier - FIRST_LEVEL_TIER]).remove(node);
         }
-        node.setPlace(TimerNode.UNARMED, 0);
-        size--;
+        forget(node);
         return true;
     }
 
     /**
-     * Passes on the timers that are due, in order, and does any cascading whose time has come. It stops after moving
-     * about {@code budget} timers; {@link #attention} then shows that more is to do.
+     * Passes on the timers that are due, in order, and does any cascading whose time has come. Beyond emptying the nursery, it
+     * stops after moving about {@code budget} timers; {@link #attention} then shows that more is to do.
      *
      * @return how many timers were passed on
      */
     public int expire(long now, int budget, Consumer<TimerNode> due) {
+        if (nursery != null && nursery.attention() <= now) {
+            advance(now);
+            nursery.empty();
+        }
         int expired = 0;
         while (budget > 0) {
             long first = heap.earliest();
@@ -85,7 +101,8 @@ public final class Wheel {
                 // Passed on before it is removed, so that running out of memory cannot lose it.
                 TimerNode node = heap.get(0);
                 due.accept(node);
-                remove(node);
+                heap.remove(0);
+                forget(node);
                 expired++;
                 budget--;
             } else if (Math.min(firstInBuckets, firstRipe) <= now) {
@@ -94,18 +111,27 @@ public final class Wheel {
                 break;
             }
         }
-        attention = Math.min(heap.earliest(), Math.min(firstInBuckets, firstRipe));
+        long young = nursery == null ? NEVER : nursery.attention();
+        attention = Math.min(Math.min(heap.earliest(), young), Math.min(firstInBuckets, firstRipe));
         return expired;
     }
 
     /** Visits every armed timer, in no particular order. The action must not change the wheel. */
     public void forEach(Consumer<TimerNode> action) {
         heap.forEach(action);
+        if (nursery != null) {
+            nursery.forEach(action);
+        }
         for (Level level : levels) {
             if (level != null) {
                 level.forEach(action);
             }
         }
+    }
+
+    private void forget(TimerNode node) {
+        node.setPlace(TimerNode.UNARMED, 0);
+        size--;
     }
 
     private void advance(long now) {
