@@ -1,0 +1,141 @@
+package dev.millpond;
+
+import static dev.millpond.support.Eventually.awaitTermination;
+import static dev.millpond.support.Tasks.NOTHING;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.millpond.support.Fixture;
+import dev.millpond.support.Gate;
+import dev.millpond.support.LogCapture;
+import dev.millpond.support.Threads;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ThreadFactoryTest extends Fixture {
+    private final List<Thread> made = new CopyOnWriteArrayList<>();
+    private final OutOfMemoryError noThreads = new OutOfMemoryError("unable to create native thread");
+
+    enum Fault {
+        THROWS,
+        RETURNS_NULL,
+        THREAD_DOES_NOT_START
+    }
+
+    @Test
+    void everyWorkerComesFromTheFactoryAndKeepsItsName() throws Exception {
+        Pool pool = build(Pool.builder().threads(1, 2).threadFactory(this::workingThread));
+        occupy(pool, 1);
+        Thread second = pool.submit(Thread::currentThread).get();
+
+        assertThat(made).hasSize(2).contains(second);
+        assertThat(second.getName()).isEqualTo("from the factory");
+    }
+
+    @Test
+    void laterWorkersAreMadeOnAThreadThatTheSubmitterHasNotTouched() throws Exception {
+        var user = new InheritableThreadLocal<String>();
+        List<String> callers = new CopyOnWriteArrayList<>();
+        Pool pool = build(Pool.builder().name("made").threads(1, 2).threadFactory(task -> {
+            callers.add(Thread.currentThread().getName());
+            return new Thread(task);
+        }));
+        user.set("submitter");
+        occupy(pool, 1);
+
+        assertThat(pool.submit(user::get).get()).isNull();
+        assertThat(callers).containsExactly(Thread.currentThread().getName(), "made-starter");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void failingToStartTheMinimumThrowsAndLeavesNoThread(Fault fault) {
+        Pool.Builder builder = Pool.builder()
+                .name("stillborn")
+                .threads(3, 3)
+                .threadFactory(task -> made.size() < 2 ? workingThread(task) : faultyThread(fault));
+
+        Throwable thrown = catchThrowable(() -> build(builder));
+        assertThat(thrown).isInstanceOf(IllegalStateException.class).hasMessageContaining("stillborn");
+        if (fault != Fault.RETURNS_NULL) {
+            assertThat(thrown).cause().isSameAs(noThreads);
+        }
+        assertThat(made).hasSize(2).noneMatch(Thread::isAlive);
+        assertThat(Threads.of("stillborn")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLaterFailureIsLoggedAndTheWorkWaitsForARetry(Fault fault) throws Exception {
+        var broken = new AtomicBoolean(true);
+        Pool pool = build(Pool.builder()
+                .threads(0, 1)
+                .threadFactory(task -> broken.get() ? faultyThread(fault) : workingThread(task)));
+        Job<String> job = pool.submit(() -> "result");
+        assertThat(LogCapture.textOf(log.awaitFirst())).contains(pool.name());
+        assertThat(pool.snapshot().pending()).isOne();
+
+        broken.set(false);
+        assertThat(job.get()).isEqualTo("result");
+        assertThat(pool.snapshot().workers()).isOne();
+    }
+
+    @Test
+    void existingWorkersCarryOnWhileNoMoreCanStart() throws Exception {
+        Pool pool = build(Pool.builder()
+                .threads(1, 4)
+                .threadFactory(task -> made.isEmpty() ? workingThread(task) : faultyThread(Fault.THROWS)));
+        Gate gate = occupy(pool, 1);
+        Job<String> waiting = pool.submit(() -> "plain");
+        assertThat(log.awaitFirst().getThrown()).isSameAs(noThreads);
+
+        gate.open();
+        assertThat(waiting.get()).isEqualTo("plain");
+        assertThat(pool.schedule(() -> "delayed", 1, MILLISECONDS).get()).isEqualTo("delayed");
+    }
+
+    @Test
+    void shutdownNowEndsAPoolThatNeverGotAWorker() throws Exception {
+        Pool pool = build(Pool.builder().threads(0, 1).threadFactory(task -> null));
+        pool.execute(NOTHING);
+        log.awaitFirst();
+
+        assertThat(pool.shutdownNow()).containsExactly(NOTHING);
+        awaitTermination(pool);
+    }
+
+    @Test
+    void shutdownEndsAPoolThatNeverGotAWorkerOnceItsTaskIsCancelled() throws Exception {
+        Pool pool = build(Pool.builder().threads(0, 1).threadFactory(task -> null));
+        Job<?> job = pool.submit(NOTHING);
+        log.awaitFirst();
+
+        job.cancel(false);
+        finish(pool);
+    }
+
+    private Thread workingThread(Runnable task) {
+        var thread = new Thread(task, "from the factory");
+        made.add(thread);
+        return thread;
+    }
+
+    private Thread faultyThread(Fault fault) {
+        return switch (fault) {
+            case THROWS -> throw noThreads;
+            case RETURNS_NULL -> null;
+            case THREAD_DOES_NOT_START ->
+                new Thread() {
+                    @Override
+                    public synchronized void start() {
+                        throw noThreads;
+                    }
+                };
+        };
+    }
+}
