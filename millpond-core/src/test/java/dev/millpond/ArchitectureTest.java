@@ -51,11 +51,11 @@ class ArchitectureTest {
                 .whereLayer("api")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("task")
-                .mayOnlyAccessLayers("queue", "timer")
+                .mayNotAccessAnyLayer()
                 .whereLayer("queue")
                 .mayNotAccessAnyLayer()
                 .whereLayer("timer")
-                .mayNotAccessAnyLayer()
+                .mayOnlyAccessLayers("task")
                 .check(CORE);
     }
 
