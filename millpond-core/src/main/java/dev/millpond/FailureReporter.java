@@ -5,7 +5,7 @@ import java.lang.System.Logger.Level;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a failure to the user's handler or to the log. Whatever the user's code does on the way, this never throws. */
+/** Takes a failure to the user's handler or to the log. Nothing that the user's code throws on the way gets out. */
 record FailureReporter(String poolName, @Nullable ErrorHandler handler) implements BiConsumer<Object, Throwable> {
     @Override
     public void accept(Object task, Throwable failure) {

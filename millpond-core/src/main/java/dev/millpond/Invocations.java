@@ -3,19 +3,18 @@ package dev.millpond;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.millpond.internal.worker.Engine;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +25,14 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
     /** The time-out that never comes. */
     static final long UNTIMED = Long.MAX_VALUE;
 
-    private final Function<Callable<T>, Job<T>> submit;
+    private final Engine engine;
     private final List<Callable<T>> tasks = new ArrayList<>();
     private final List<Future<T>> jobs = new ArrayList<>();
     private final long start = System.nanoTime();
     private final long timeoutNanos;
 
-    Invocations(Function<Callable<T>, Job<T>> submit, Collection<? extends Callable<T>> tasks, long timeoutNanos) {
-        this.submit = submit;
+    Invocations(Engine engine, Collection<? extends Callable<T>> tasks, long timeoutNanos) {
+        this.engine = engine;
         this.timeoutNanos = Math.max(0, timeoutNanos);
         for (Callable<T> task : requireNonNull(tasks, "tasks must not be null")) {
             this.tasks.add(requireNonNull(task, "tasks must not contain null"));
@@ -42,7 +41,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
 
     List<Future<T>> all() throws InterruptedException {
         for (Callable<T> task : tasks) {
-            jobs.add(nanosLeft() > 0 ? submit.apply(task) : tooLate());
+            jobs.add(nanosLeft() > 0 ? start(task) : skip(task));
         }
         for (Future<T> job : jobs) {
             try {
@@ -70,7 +69,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         AtomicInteger unfailed = new AtomicInteger(tasks.size());
         CountDownLatch decided = new CountDownLatch(1);
         for (int index = 0; index < tasks.size() && decided.getCount() > 0; index++) {
-            Job<T> job = submit.apply(tasks.get(index));
+            Job<T> job = start(tasks.get(index));
             jobs.add(job);
             var unused = job.stage().whenComplete((result, failure) -> {
                 if (failure == null || unfailed.decrementAndGet() == 0) {
@@ -99,10 +98,17 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         }
     }
 
-    private Future<T> tooLate() {
-        Future<T> unsubmitted = new CompletableFuture<>();
-        unsubmitted.cancel(false);
-        return unsubmitted;
+    private Job<T> start(Callable<T> task) {
+        PlainJob<T> job = new PlainJob<>(engine, task);
+        engine.submit(job);
+        return job;
+    }
+
+    /** Stands for a task that the time ran out before submitting. */
+    private Job<T> skip(Callable<T> task) {
+        PlainJob<T> job = new PlainJob<>(engine, task);
+        job.discard();
+        return job;
     }
 
     private long nanosLeft() {

@@ -29,9 +29,15 @@ final class PeriodicJob extends TimedJob<@Nullable Void> {
         if (!backToWaiting(runner)) {
             return Outcome.CANCELLED;
         }
-        if (!engine.repeat(this, now)) {
-            cancel(false);
-        } else if (isDone()) {
+        boolean armed = false;
+        try {
+            armed = engine.repeat(this, now);
+        } finally {
+            if (!armed) {
+                cancel(false);
+            }
+        }
+        if (armed && isDone()) {
             // The cancel came just before the arming, and found nothing to disarm.
             engine.disarm(this, false);
         }

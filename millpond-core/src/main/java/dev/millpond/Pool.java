@@ -2,12 +2,12 @@ package dev.millpond;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Backlog;
 import dev.millpond.internal.worker.Engine;
-import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Settings;
-import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.ThreadMaker;
 import dev.millpond.internal.worker.ThreadMaker.Origin;
 import dev.millpond.internal.worker.Totals;
@@ -166,7 +166,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     @Override
     public <T extends @Nullable Object> List<Future<T>> invokeAll(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit) throws InterruptedException {
-        try (Invocations<T> call = new Invocations<>(this::submit, tasks, nanos(timeout, unit))) {
+        try (Invocations<T> call = new Invocations<>(engine, tasks, nanos(timeout, unit))) {
             return call.all();
         }
     }
@@ -174,7 +174,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     @Override
     public <T extends @Nullable Object> T invokeAny(Collection<? extends Callable<T>> tasks)
             throws InterruptedException, ExecutionException {
-        try (Invocations<T> call = new Invocations<>(this::submit, tasks, Invocations.UNTIMED)) {
+        try (Invocations<T> call = new Invocations<>(engine, tasks, Invocations.UNTIMED)) {
             return Invocations.resultOf(requireNonNull(call.any()));
         }
     }
@@ -183,7 +183,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     public <T extends @Nullable Object> T invokeAny(
             Collection<? extends Callable<T>> tasks, long timeout, TimeUnit unit)
             throws InterruptedException, ExecutionException, TimeoutException {
-        try (Invocations<T> call = new Invocations<>(this::submit, tasks, nanos(timeout, unit))) {
+        try (Invocations<T> call = new Invocations<>(engine, tasks, nanos(timeout, unit))) {
             Future<T> decider = call.any();
             if (decider == null) {
                 throw new TimeoutException("No task succeeded within " + timeout + " " + unit);

@@ -269,6 +269,11 @@ public abstract class Task implements Runnable {
         }
     }
 
+    /** Reads the header of the user's task, to bring it into the cache. The result means nothing. */
+    public final int touchTask() {
+        return payload instanceof Task ? 1 : 0;
+    }
+
     /** Returns the pool that holds this task. */
     public final Host host() {
         Object seen = home;

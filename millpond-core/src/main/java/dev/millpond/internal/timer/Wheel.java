@@ -32,6 +32,10 @@ public final class Wheel {
     private int size;
     private int armings;
 
+    /** Never read: storing it stops the JIT from dropping the loads. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
+
     // Lower bounds: a removal leaves them too early, which costs one idle call of expire.
     private long firstInBuckets = NEVER;
     private long firstRipe = NEVER;
@@ -189,6 +193,7 @@ public final class Wheel {
         // The finest level has nowhere finer to go.
         boolean toHeap = !level.isCrowded(slot) || level == levels[0];
         int count = Math.min(bucket.size(), budget);
+        prefetched = bucket.prefetchLast(count, toHeap);
         for (int moved = 0; moved < count; moved++) {
             TimerNode node = bucket.get(bucket.size() - 1);
             if (toHeap) {

@@ -1,9 +1,8 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
-
-import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import java.util.ArrayList;
@@ -120,9 +119,13 @@ public final class Backlog {
      */
     void noteDeadEntry() {
         if (cancelsUntilSweep.decrementAndGet() == 0) {
-            long slotsKept = removeQueued(entry -> entry instanceof Task task && task.isDone(), entry -> {});
-            cancelsUntilSweep.set(Math.max(chunkSize, slotsKept / 2));
+            cancelsUntilSweep.set(Math.max(chunkSize, sweep() / 2));
         }
+    }
+
+    /** Removes dead entries, and returns how many slots it had to pass that it will pass again. */
+    long sweep() {
+        return removeQueued(entry -> entry instanceof Task task && task.isDone(), entry -> {});
     }
 
     private long removeQueued(Predicate<Object> matches, Consumer<Runnable> removed) {

@@ -1,11 +1,10 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.task.Host;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
-
-import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.timer.Timers.Arming;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,11 +23,10 @@ public final class Engine extends Host {
 
     final Idlers idlers;
     final Timekeeping timekeeping;
-    final EarlyWake earlyWake;
+    final Punctuality punctuality;
     final Standby standby;
     final Supervisor supervisor = new Supervisor(this);
     final Hiring hiring = new Hiring(this);
-    
 
     private final Lane[] lanes;
     private final Timers timers;
@@ -46,7 +44,7 @@ public final class Engine extends Host {
         this.waiters = new Spinner(tuning.processors(), LEAST_WAITER_SPIN_NANOS);
         this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
-        this.earlyWake = new EarlyWake(tuning);
+        this.punctuality = new Punctuality(tuning);
         this.standby = new Standby(tuning.processors());
     }
 
@@ -134,7 +132,11 @@ public final class Engine extends Host {
 
     @Override
     public void report(Object task, Throwable failure) {
-        settings.failures().accept(task, failure);
+        try {
+            settings.failures().accept(task, failure);
+        } catch (Throwable outOfMemory) {
+            Log.trouble(this, "could not report the failure of a task", failure);
+        }
     }
 
     /** Returns how many workers there are. */
@@ -170,6 +172,7 @@ public final class Engine extends Host {
     }
 
     void workerRetired() {
+        timekeeping.ensureWatched();
         if (idlers.workers() == 0) {
             supervisor.rouse();
         } else if (lifecycle.isDrained()) {

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * own, or stays, which keeps cache lines on one core.
  */
 final class Feed extends Lane.Taker {
-    private static final int LONGEST_TURN = Integer.getInteger("turn", 256);
+    private static final int LONGEST_TURN = 256;
     private static final long TURN_NANOS = 50_000;
 
     /** Losing this many races in a turn of tiny tasks costs more than a second worker on the lane gains. */
-    private static final int CONTENDED = Integer.getInteger("cont", 4);
+    private static final int CONTENDED = 4;
 
     /** What a finished turn was like. */
     enum Pace {

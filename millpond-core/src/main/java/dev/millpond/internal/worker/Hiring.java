@@ -2,7 +2,6 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
-import java.lang.System.Logger.Level;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -23,7 +22,20 @@ final class Hiring {
 
     /** Starts a worker from the calling thread, or throws what prevented it. */
     void startWorker() {
-        engine.crew.start(engine.settings.threads()::worker, () -> new Worker(engine).work());
+        engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
+    }
+
+    private void becomeWorker() {
+        Worker worker;
+        try {
+            worker = new Worker(engine);
+        } catch (Throwable failure) {
+            if (failed(failure)) {
+                hire();
+            }
+            return;
+        }
+        worker.work();
     }
 
     /** Fills a vacancy that {@link Idlers#call} gave to the caller. */
@@ -40,6 +52,8 @@ final class Hiring {
         attempt(() -> {
             startWorker();
             failing.set(false);
+            // It may now have the wrong daemon status.
+            engine.supervisor.rouse();
         });
     }
 
@@ -57,12 +71,12 @@ final class Hiring {
     }
 
     /** Gives up a vacancy for now. Returns true if the caller has it back, as nobody else is left to try again. */
-    boolean failed(Throwable failure) {
+    private boolean failed(Throwable failure) {
         long retry = engine.now() + RETRY_NANOS;
         engine.idlers.abandonHire();
         retryAt.set(retry);
         if (!failing.getAndSet(true)) {
-            Log.write(Level.WARNING, engine.label() + " could not start a worker, and will try again", failure);
+            Log.trouble(engine, "could not start a worker, and will try again", failure);
         }
         engine.callWorkerIfWorkWaits();
         if (engine.supervisor.wakeBy(retry)) {

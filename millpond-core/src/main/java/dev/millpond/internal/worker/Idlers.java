@@ -1,7 +1,6 @@
 package dev.millpond.internal.worker;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +27,13 @@ final class Idlers {
     private final int maxWorkers;
 
     /** Latest first, so that the same few workers stay warm and the rest retire. */
-    private final Deque<Sleeper> parked = new ArrayDeque<>();
+    private final SleeperStack parked = new SleeperStack();
 
     /** The parked worker that keeps time. It is called last. */
     private volatile @Nullable Sleeper keeper;
 
     /** Includes workers whose threads are still being started. */
-    private volatile int workers;
+    private final AtomicInteger workers;
 
     private boolean hiring = true;
 
@@ -42,7 +41,7 @@ final class Idlers {
     Idlers(int minWorkers, int maxWorkers) {
         this.minWorkers = minWorkers;
         this.maxWorkers = maxWorkers;
-        this.workers = minWorkers;
+        this.workers = new AtomicInteger(minWorkers);
         counts.set(SEARCHING, minWorkers);
         counts.set(SPARE, maxWorkers - minWorkers);
     }
@@ -61,9 +60,9 @@ final class Idlers {
                 return false;
             }
             startSearching();
-            called = parked.isEmpty() ? keeper : parked.peekFirst();
+            called = parked.size() == 0 ? keeper : parked.top();
             if (called == null) {
-                workers = workers + 1;
+                workers.incrementAndGet();
                 return true;
             }
             unlist(called);
@@ -93,7 +92,7 @@ final class Idlers {
                 keeper = sleeper;
                 return true;
             }
-            parked.addFirst(sleeper);
+            parked.push(sleeper);
             return false;
         } finally {
             recountAndUnlock();
@@ -117,7 +116,7 @@ final class Idlers {
             if ((keepMinimum && !hasSurplus()) || !unlist(sleeper)) {
                 return false;
             }
-            workers = workers - 1;
+            workers.decrementAndGet();
             return true;
         } finally {
             recountAndUnlock();
@@ -128,7 +127,7 @@ final class Idlers {
     void abandonHire() {
         lock.lock();
         try {
-            workers = workers - 1;
+            workers.decrementAndGet();
             hiring = false;
         } finally {
             recountAndUnlock();
@@ -138,15 +137,18 @@ final class Idlers {
 
     void resumeHiring() {
         lock.lock();
-        hiring = true;
-        recountAndUnlock();
+        try {
+            hiring = true;
+        } finally {
+            recountAndUnlock();
+        }
     }
 
     /** Has every parked worker look at the world again. */
     void rouseAll() {
         lock.lock();
         try {
-            parked.forEach(Sleeper::wakeNow);
+            parked.wakeAll();
             Sleeper sleeper = keeper;
             if (sleeper != null) {
                 sleeper.wakeNow();
@@ -162,11 +164,11 @@ final class Idlers {
     }
 
     int workers() {
-        return workers;
+        return workers.get();
     }
 
     boolean hasSurplus() {
-        return workers > minWorkers;
+        return workers() > minWorkers;
     }
 
     private boolean unlist(Sleeper sleeper) {
@@ -175,16 +177,14 @@ final class Idlers {
         }
         if (keeper == sleeper) {
             keeper = null;
-        } else if (parked.peekFirst() == sleeper) {
-            parked.removeFirst();
         } else {
-            parked.removeLastOccurrence(sleeper);
+            parked.remove(sleeper);
         }
         return true;
     }
 
     private void recountAndUnlock() {
-        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring ? maxWorkers - workers : 0));
+        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring ? maxWorkers - workers() : 0));
         lock.unlock();
     }
 }

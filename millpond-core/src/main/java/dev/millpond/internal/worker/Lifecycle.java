@@ -1,7 +1,6 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.task.Task;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;

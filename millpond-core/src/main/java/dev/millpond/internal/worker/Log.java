@@ -17,6 +17,15 @@ public final class Log {
         }
     }
 
+    /** Warns of something that went wrong in the pool itself. That is often a full heap, so this never throws. */
+    static void trouble(Engine engine, String what, Throwable cause) {
+        try {
+            write(Level.WARNING, engine.label() + ": " + what, cause);
+        } catch (Throwable outOfMemory) {
+            // There is no way left to say it.
+        }
+    }
+
     /** Quotes a user's text, with whatever could break or forge a log line escaped. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("'");

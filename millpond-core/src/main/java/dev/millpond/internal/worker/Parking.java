@@ -11,27 +11,17 @@ final class Parking {
     enum Reason {
         /** Someone called it, and it counts as searching. */
         CALLED,
-        /** It has queued due timers, and must start the first. */
+        /** It was the keeper, and the timers need attention. */
         TIMERS_DUE,
         RETIRED
     }
-
-    /** Timers closer together than this come several to a wake-up, so waking early cannot make them punctual. */
-    private static final long DENSE_SPACING_NANOS = 25_000;
-
-    /** Timers closer together than this keep a worker busy enough, and are collected only once per gap. */
-    private static final long FLOOD_SPACING_NANOS = 2_000;
-
-    private static final long FLOOD_GAP_NANOS = 200_000;
 
     private final Engine engine;
     private final Idlers idlers;
     private final Timers timers;
     private final Sleeper sleeper;
-    private long collectedAt;
-
-    /** The mean time between the timers that were collected last. */
-    private long spacing = NEVER;
+    private boolean listed;
+    private boolean keepsTime;
 
     Parking(Engine engine) {
         this.engine = engine;
@@ -41,28 +31,29 @@ final class Parking {
         sleeper.adopt();
     }
 
-    /** Parks a worker that has been searching. */
+    /**
+     * Parks a worker that has been searching. If this throws it can be called again. Afterwards the keeper's post may be
+     * empty, so the worker must see that the timers are watched.
+     */
     Reason park() {
-        boolean keepsTime = idlers.park(sleeper);
-        idlers.stopSearching();
-        engine.callWorkerIfWorkWaits();
-        Reason reason = await(keepsTime);
-        if (keepsTime || reason == Reason.RETIRED) {
-            engine.timekeeping.ensureWatched();
+        if (!listed) {
+            keepsTime = idlers.park(sleeper);
+            listed = true;
+            idlers.stopSearching();
         }
-        if (reason == Reason.RETIRED) {
-            engine.workerRetired();
+        engine.callWorkerIfWorkWaits();
+        Reason reason = await();
+        listed = false;
+        if (sleeper.staysForTimers) {
+            sleeper.staysForTimers = false;
         }
         return reason;
     }
 
-    private Reason await(boolean keepsTime) {
+    private Reason await() {
         long now = engine.now();
         long retireAt = idlers.hasSurplus() ? TimerNode.after(now, engine.settings.keepAliveNanos()) : NEVER;
-        if (sleeper.staysForTimers) {
-            sleeper.staysForTimers = false;
-        }
-        for (; ; now = engine.now()) {
+        while (true) {
             sleeper.clear();
             if (sleeper.called) {
                 return Reason.CALLED;
@@ -72,44 +63,25 @@ final class Parking {
             }
             long attention = keepsTime ? timers.attention() : NEVER;
             if (attention <= now) {
-                if (collectDue(now)) {
-                    return idlers.unpark(sleeper) ? Reason.TIMERS_DUE : Reason.CALLED;
-                }
-                continue;
+                return idlers.unpark(sleeper) ? Reason.TIMERS_DUE : Reason.CALLED;
             }
             if (now >= retireAt || sleeper.staysForTimers) {
                 retireAt = NEVER;
-                // Raised before looking, so that whoever cancels the last timer either is seen or sees it.
-                sleeper.staysForTimers = keepsTime;
-                if (!keepsTime || timers.isEmpty()) {
-                    sleeper.staysForTimers = false;
-                    if (idlers.retire(sleeper, true)) {
-                        return Reason.RETIRED;
-                    }
+                if (tryToRetire()) {
+                    return Reason.RETIRED;
                 }
             }
-            sleep(now, attention, retireAt);
+            now = attention < retireAt ? engine.punctuality.sleep(sleeper, now, attention) : sleeper.sleep(retireAt, 0);
         }
     }
 
-    private boolean collectDue(long now) {
-        int count = engine.timekeeping.collectDue(now);
-        if (count > 0) {
-            spacing = (now - collectedAt) / count;
-            collectedAt = now;
+    private boolean tryToRetire() {
+        // Raised before looking, so that whoever cancels the last timer either is seen or sees it.
+        sleeper.staysForTimers = keepsTime;
+        if (keepsTime && !timers.isEmpty()) {
+            return false;
         }
-        return count > 0;
-    }
-
-    private void sleep(long now, long attention, long retireAt) {
-        if (attention == NEVER) {
-            sleeper.sleep(retireAt, 0);
-        } else if (spacing < FLOOD_SPACING_NANOS) {
-            sleeper.sleep(Math.min(Math.max(attention, collectedAt + FLOOD_GAP_NANOS), retireAt), 0);
-        } else if (spacing < DENSE_SPACING_NANOS) {
-            sleeper.sleep(Math.min(attention, retireAt), 0);
-        } else {
-            engine.earlyWake.sleep(sleeper, now, Math.min(attention, retireAt));
-        }
+        sleeper.staysForTimers = false;
+        return idlers.retire(sleeper, true);
     }
 }

@@ -5,7 +5,7 @@ import java.util.function.BiConsumer;
 /**
  * What a user chose for a pool, already validated.
  *
- * @param failures takes a task and what it threw, and never throws
+ * @param failures takes a task and what it threw
  * @param reportsJobFailures whether failures that go to a Future go to {@code failures} too
  */
 public record Settings(

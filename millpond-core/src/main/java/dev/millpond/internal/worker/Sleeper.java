@@ -24,6 +24,13 @@ final class Sleeper {
     /** Whether this worker would retire but for the timers that it keeps. */
     volatile boolean staysForTimers;
 
+    // Links of the SleeperStack, guarded by its owner's lock.
+    @Nullable
+    Sleeper above;
+
+    @Nullable
+    Sleeper below;
+
     Sleeper(Clock clock) {
         this.clock = clock;
     }

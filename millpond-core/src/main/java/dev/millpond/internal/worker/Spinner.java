@@ -11,15 +11,15 @@ import java.util.function.Predicate;
  */
 final class Spinner {
     /** About the processor time that a park and an unpark take, so also the longest spin that can pay. */
-    private static final int PARK_NANOS = Integer.getInteger("park", 20_000);
+    private static final int PARK_NANOS = 20_000;
 
     /** Long enough for a parked partner to wake: otherwise two threads that both park could never both spin again. */
     private static final int PROBE_NANOS = 60_000;
 
     /** After this long the partner may well be waiting for this very processor. */
-    private static final int YIELD_AFTER_NANOS = Integer.getInteger("yield", 6_000);
+    private static final int YIELD_AFTER_NANOS = 6_000;
 
-    private static final int LEAD_NANOS = Integer.getInteger("lead", 4_000);
+    private static final int LEAD_NANOS = 4_000;
     private static final int MOST_BALANCE = 10 * PARK_NANOS;
     private static final int RAREST_PROBE = 256;
 

@@ -19,24 +19,25 @@ final class Standby {
 
     final Semaphore nappers = new Semaphore(1);
 
-    private volatile long sprintAt = -FRESH_NANOS;
+    private volatile long sprintAt = System.nanoTime() - FRESH_NANOS;
 
     Standby(int processors) {
         this.spinners = new Semaphore(processors / 2);
     }
 
-    /** Reports a turn of tiny tasks, seldom enough not to be a shared write per task. Returns whether it was noted. */
-    boolean reportSprint(long now) {
+    /** Reports a turn of tiny tasks, seldom enough not to be a shared write. Returns the caller's latest report. */
+    long reportSprint(long ownReport) {
+        long now = System.nanoTime();
         if (now - sprintAt < FRESH_NANOS / 4) {
-            return false;
+            return ownReport;
         }
         sprintAt = now;
-        return true;
+        return now;
     }
 
-    /** Returns whether a worker is sprinting other than the one whose last noted report was at {@code ownReport}. */
-    boolean isOtherSprinting(long now, long ownReport) {
+    /** Returns whether a worker other than the caller is sprinting. */
+    boolean isOtherSprinting(long ownReport) {
         long latest = sprintAt;
-        return latest != ownReport && now - latest < FRESH_NANOS;
+        return latest != ownReport && System.nanoTime() - latest < FRESH_NANOS;
     }
 }

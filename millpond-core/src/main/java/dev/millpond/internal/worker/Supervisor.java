@@ -3,8 +3,6 @@ package dev.millpond.internal.worker;
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
 import dev.millpond.internal.timer.TimerNode;
-import java.lang.System.Logger.Level;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Supervisor {
     private final Engine engine;
-    private final AtomicReference<@Nullable Sleeper> onDuty = new AtomicReference<>();
+    private volatile @Nullable Sleeper onDuty;
     private final ReentrantLock starting = new ReentrantLock();
     private boolean lastStartFailed;
 
@@ -24,7 +22,7 @@ final class Supervisor {
 
     /** Has the supervisor look round no later than the given time. Returns false if its thread cannot be started. */
     boolean wakeBy(long time) {
-        Sleeper sleeper = onDuty.get();
+        Sleeper sleeper = onDuty;
         if (sleeper == null) {
             return time == NEVER || start(time);
         }
@@ -34,7 +32,7 @@ final class Supervisor {
 
     /** Has the supervisor, if there is one, check whether it is still needed. */
     void rouse() {
-        Sleeper sleeper = onDuty.get();
+        Sleeper sleeper = onDuty;
         if (sleeper != null) {
             sleeper.wakeNow();
         }
@@ -44,13 +42,13 @@ final class Supervisor {
         Throwable toReport = null;
         starting.lock();
         try {
-            if (onDuty.get() != null) {
+            if (onDuty != null) {
                 return wakeBy(time);
             }
             Sleeper sleeper = new Sleeper(engine.clock);
             engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper));
             lastStartFailed = false;
-            onDuty.set(sleeper);
+            onDuty = sleeper;
             return true;
         } catch (Throwable failure) {
             toReport = lastStartFailed ? null : failure;
@@ -59,21 +57,23 @@ final class Supervisor {
         } finally {
             starting.unlock();
             if (toReport != null) {
-                String consequence = " could not start its supervisor; timers may wait for a busy worker";
-                Log.write(Level.WARNING, engine.label() + consequence, toReport);
+                Log.trouble(engine, "could not start its supervisor, so timers may wait for a busy worker", toReport);
             }
         }
     }
 
     private void supervise(Sleeper sleeper) {
-        // Wait until whoever started this thread has put it on duty.
+        // Whoever started this thread holds the lock until it is on duty.
         starting.lock();
-        starting.unlock();
-        sleeper.adopt();
+        try {
+            sleeper.adopt();
+        } finally {
+            starting.unlock();
+        }
         try {
             while (lookRound(sleeper)) {}
         } finally {
-            onDuty.set(null);
+            onDuty = null;
             // A request made just now went to this thread's alarm, so a successor has to take it up.
             if (isNeeded() || engine.hiring.retryAt() != NEVER) {
                 start(0);
@@ -87,8 +87,14 @@ final class Supervisor {
         boolean needed = isNeeded();
         long now = engine.now();
         engine.hiring.resumeIfDue(needed ? now : NEVER);
-        if (!needed) {
+        if (!needed
+                || Thread.currentThread().isDaemon()
+                        != engine.settings.threads().isDaemon()) {
             return false;
+        }
+        if (engine.idlers.workers() == 0) {
+            // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
+            backlog.sweep();
         }
         boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
         long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;

@@ -1,7 +1,6 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.task.Outcome;
-
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +30,16 @@ final class Tally {
     }
 
     void count(Outcome outcome) {
-        int cell = ENDED + outcome.ordinal();
+        int cell = cellOf(outcome);
         cells.setRelease(cell, cells.getPlain(cell) + 1);
     }
 
     long ended(Outcome outcome) {
-        return cells.getAcquire(ENDED + outcome.ordinal());
+        return cells.getAcquire(cellOf(outcome));
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It never leaves this class.
+    private static int cellOf(Outcome outcome) {
+        return ENDED + outcome.ordinal();
     }
 }

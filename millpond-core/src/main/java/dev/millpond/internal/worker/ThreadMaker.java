@@ -30,11 +30,14 @@ public final class ThreadMaker {
 
     private final String poolName;
     private final Origin origin;
-    private final boolean daemon;
+
     private final int priority;
     private final long stackSize;
     private final @Nullable ThreadFactory factory;
     private final AtomicLong lastIndex = new AtomicLong();
+
+    /** With a factory this is known only once it has made a thread. */
+    private volatile boolean daemon;
 
     public ThreadMaker(
             String poolName,
@@ -56,6 +59,10 @@ public final class ThreadMaker {
         return stackSize;
     }
 
+    boolean isDaemon() {
+        return daemon;
+    }
+
     boolean hasFactory() {
         return factory != null;
     }
@@ -69,12 +76,13 @@ public final class ThreadMaker {
             throw new IllegalStateException(
                     "threadFactory must return a new, unstarted thread, but returned " + thread);
         }
+        daemon = thread.isDaemon();
         return thread;
     }
 
-    /** Makes a daemon: it is the workers that keep the JVM alive. */
+    /** Makes a thread that holds the JVM open if a worker would, since at times it is the only one that the pool has. */
     Thread supervisor(Runnable body) {
-        return make(body, "supervisor", true, 0);
+        return make(body, "supervisor", daemon, 0);
     }
 
     /** Makes a short-lived thread on which to call the user's factory, whose threads inherit from their maker. */

@@ -42,15 +42,19 @@ final class Timekeeping {
     }
 
     /**
-     * Queues due timers for a worker that will start the first itself, and returns how many. Waking others for the rest
-     * would cost more than most callbacks take, so the supervisor does that only if they are still there after the grace.
+     * Queues due timers for a worker that will start the first itself. Waking others for the rest would cost more than
+     * most callbacks take, so the supervisor does that only if they are still there after the grace.
      */
-    int collectDue(long now) {
+    void collectDue() {
+        long now = engine.now();
         int count = engine.backlog.collectDue(now);
+        if (count > 0) {
+            engine.punctuality.collected(count, now);
+        }
         if (count > 1) {
             coverFrom(now);
         }
-        return count;
+        ensureWatched();
     }
 
     /** Lets a keeper go that stayed only for timers which have now been cancelled. */

@@ -1,11 +1,10 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.task.Outcome;
-
-import java.util.List;
-import java.util.Queue;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 

@@ -3,6 +3,7 @@ package dev.millpond.internal.worker;
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one worker thread: run tasks, and with none to run, spin, nap or park. */
@@ -22,6 +23,12 @@ final class Worker {
             @Override
             Step take(Worker worker) {
                 return worker.endTurn();
+            }
+        },
+        KEEP_TIME {
+            @Override
+            Step take(Worker worker) {
+                return worker.keepTime();
             }
         },
         SEARCH {
@@ -79,9 +86,16 @@ final class Worker {
     void work() {
         engine.workerStarted();
         for (Step step = Step.RUN; step != null; ) {
-            step = step.take(this);
+            try {
+                step = step.take(this);
+            } catch (Throwable trouble) {
+                // No task's failure gets here, but the heap can run out anywhere. Every step can be taken again.
+                Log.trouble(engine, "a worker met an error outside any task, and carries on", trouble);
+                LockSupport.parkNanos(this, Standby.LONGEST_NAP_NANOS);
+            }
         }
         engine.totals.giveBack(tally);
+        engine.workerRetired();
     }
 
     /** Runs tasks from one queue until it is empty, its turn is over, or more timers have come due. */
@@ -112,7 +126,12 @@ final class Worker {
         if (searching) {
             searching = false;
             idlers.stopSearching();
-            engine.callWorkerIfWorkWaits();
+            try {
+                engine.callWorkerIfWorkWaits();
+            } catch (Throwable trouble) {
+                // The task in hand must not be dropped.
+                Log.trouble(engine, "could not call another worker", trouble);
+            }
         }
     }
 
@@ -140,13 +159,21 @@ final class Worker {
     private Step endTurn() {
         long now = engine.now();
         Feed.Pace pace = feed.endTurn(now);
-        if (idlers.keeper() == null && engine.timekeeping.collectDue(now) > 0) {
-            feed.preferTimers();
-        } else if (pace == Feed.Pace.CROWDED && standby.nappers.tryAcquire()) {
-            return Step.NAP;
-        } else if (pace != Feed.Pace.SLOW && standby.reportSprint(now)) {
-            lastSprintReport = now;
+        if (idlers.keeper() == null && backlog.timers.attention() <= now) {
+            return Step.KEEP_TIME;
         }
+        if (pace == Feed.Pace.CROWDED && standby.nappers.tryAcquire()) {
+            return Step.NAP;
+        }
+        if (pace != Feed.Pace.SLOW) {
+            lastSprintReport = standby.reportSprint(lastSprintReport);
+        }
+        return Step.RUN;
+    }
+
+    private Step keepTime() {
+        engine.timekeeping.collectDue();
+        feed.preferTimers();
         return Step.RUN;
     }
 
@@ -154,9 +181,7 @@ final class Worker {
         startSearching();
         boolean inStream = streak > 4;
         streak = 0;
-        long now = engine.now();
-        
-        long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - now : Long.MAX_VALUE;
+        long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - engine.now() : Long.MAX_VALUE;
         if (standby.spinners.tryAcquire()) {
             boolean found = spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers);
             standby.spinners.release();
@@ -164,13 +189,13 @@ final class Worker {
                 return Step.RUN;
             }
         }
-        return standby.isOtherSprinting(now, lastSprintReport) && standby.nappers.tryAcquire() ? Step.NAP : Step.PARK;
+        return standby.isOtherSprinting(lastSprintReport) && standby.nappers.tryAcquire() ? Step.NAP : Step.PARK;
     }
 
     private Step nap() {
         startSearching();
         Thread.interrupted();
-        engine.clock.parkUntil(engine.now() + napNanos);
+        LockSupport.parkNanos(this, napNanos);
         napNanos = Math.min(2 * napNanos, Standby.LONGEST_NAP_NANOS);
         standby.nappers.release();
         return Step.RUN;
@@ -181,7 +206,10 @@ final class Worker {
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
         feed.restart();
-        return reason == Parking.Reason.RETIRED ? null : Step.RUN;
+        if (reason == Parking.Reason.RETIRED) {
+            return null;
+        }
+        return reason == Parking.Reason.CALLED && backlog.timers.isEmpty() ? Step.RUN : Step.KEEP_TIME;
     }
 
     private void startSearching() {

@@ -1,0 +1,79 @@
+package dev.millpond.internal.worker;
+
+/**
+ * How the keeper sleeps for a timer. A park overshoots by tens of microseconds, so for sparse timers it wakes that much
+ * early and spins for the rest. The overshoot is learnt as it goes, and the spinning is held to a small share of one
+ * processor. Dense timers come several to a wake-up anyway, so for them it only parks.
+ *
+ * <p>It passes from one keeper to the next. Should two overlap, the fields race, which can only mistime a wake-up by a
+ * fraction of a millisecond.
+ */
+final class Punctuality {
+    private static final int LONGEST_LEAD_NANOS = 250_000;
+    private static final int STEP_NANOS = 500;
+
+    /** Stepping up this much more than down settles where nine parks in ten end within the lead. */
+    private static final int STEPS_UP = 9;
+
+    /** At most one part in this many of the time that passes is spent spinning. */
+    private static final int SHARE = 20;
+
+    private static final int MOST_CREDIT_NANOS = 5_000_000;
+    private static final int DENSE_SPACING_NANOS = 25_000;
+
+    /** With timers closer than this, waking as often as a park allows would take a large part of the processor time. */
+    private static final int FLOOD_SPACING_NANOS = 2_000;
+
+    private static final int FLOOD_GAP_NANOS = 200_000;
+
+    private final Clock clock;
+    private final boolean realTime;
+    private final boolean maySpin;
+    private int lead = 80_000;
+    private int credit = MOST_CREDIT_NANOS;
+    private volatile long lastSleep;
+    private volatile long lastCollection;
+
+    /** The mean time between the timers that were collected last. */
+    private int spacing = Integer.MAX_VALUE;
+
+    Punctuality(Tuning tuning) {
+        this.clock = tuning.clock();
+        this.realTime = clock == Clock.SYSTEM;
+        this.maySpin = tuning.processors() > 1;
+    }
+
+    void collected(int count, long now) {
+        // One or two timers in quick succession are chance, and say nothing about density.
+        spacing = count <= 2 ? Integer.MAX_VALUE : (int) Math.min((now - lastCollection) / count, Integer.MAX_VALUE);
+        lastCollection = now;
+    }
+
+    /** Sleeps until the given time or the sleeper's alarm, and returns the time then. */
+    long sleep(Sleeper sleeper, long now, long time) {
+        if (realTime && spacing < FLOOD_SPACING_NANOS) {
+            return sleeper.sleep(Math.max(time, lastCollection + FLOOD_GAP_NANOS), 0);
+        }
+        credit = (int) Math.min(credit + (now - lastSleep) / SHARE, MOST_CREDIT_NANOS);
+        lastSleep = now;
+        boolean early = realTime && maySpin && credit > 0 && spacing >= DENSE_SPACING_NANOS;
+        return early ? wakeEarly(sleeper, now, time) : sleeper.sleep(time, 0);
+    }
+
+    private long wakeEarly(Sleeper sleeper, long now, long time) {
+        int usedLead = lead;
+        long woke = sleeper.sleep(time, usedLead);
+        long planned = sleeper.alarm() - usedLead;
+        if (planned > now) {
+            int step = woke - planned > usedLead ? STEPS_UP * STEP_NANOS : -STEP_NANOS;
+            lead = Math.max(0, Math.min(usedLead + step, LONGEST_LEAD_NANOS));
+        }
+        long spunUntil = woke;
+        while (spunUntil < sleeper.alarm()) {
+            Thread.onSpinWait();
+            spunUntil = clock.now();
+        }
+        credit -= (int) Math.min(spunUntil - woke, usedLead);
+        return spunUntil;
+    }
+}
