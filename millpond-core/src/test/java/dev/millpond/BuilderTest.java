@@ -31,7 +31,7 @@ class BuilderTest extends Fixture {
 
     @Test
     void unnamedPoolsGetDifferentNames() {
-        Pool.Builder builder = Pool.builder();
+        PoolBuilder builder = Pool.builder();
         assertThat(List.of(
                         build(builder).name(),
                         build(builder).name(),
@@ -42,7 +42,7 @@ class BuilderTest extends Fixture {
 
     @Test
     void aNullSettingIsRefused() {
-        Pool.Builder builder = Pool.builder();
+        PoolBuilder builder = Pool.builder();
         assertThatNullPointerException().isThrownBy(() -> builder.name(null));
         assertThatNullPointerException().isThrownBy(() -> builder.keepAlive(null));
         assertThatNullPointerException().isThrownBy(() -> builder.threadFactory(null));
@@ -51,7 +51,7 @@ class BuilderTest extends Fixture {
 
     @Test
     void aSenselessSettingIsNamedWithItsValueAndChangesNothing() throws Exception {
-        Pool.Builder builder = Pool.builder().threads(2, 2).stackSize(1 << 20).threadPriority(3);
+        PoolBuilder builder = Pool.builder().threads(2, 2).stackSize(1 << 20).threadPriority(3);
         assertRefused(() -> builder.threads(-3, 4), "min", "-3");
         assertRefused(() -> builder.threads(0, 0), "max", "0");
         assertRefused(() -> builder.threads(7, 5), "min", "max", "7", "5");
@@ -84,7 +84,7 @@ class BuilderTest extends Fixture {
 
     @Test
     void aThreadFactoryExcludesTheSettingsThatItWouldOverride() {
-        for (Pool.Builder builder : List.of(
+        for (PoolBuilder builder : List.of(
                 Pool.builder().daemon(false),
                 Pool.builder().threadPriority(5),
                 Pool.builder().stackSize(1 << 20))) {

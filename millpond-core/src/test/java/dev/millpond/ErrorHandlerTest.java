@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class ErrorHandlerTest extends Fixture {
     private final Failures failures = new Failures();
-    private final Pool.Builder builder = Pool.builder().threads(1, 1).errorHandler(failures);
+    private final PoolBuilder builder = Pool.builder().threads(1, 1).errorHandler(failures);
 
     static List<Throwable> anyThrowable() {
         return List.of(

@@ -33,7 +33,7 @@ class MonotonicClockTest extends Fixture {
     private static final Duration SECOND = Duration.ofSeconds(1);
 
     private final ManualClock clock = new ManualClock();
-    private final Pool.Builder builder = Pool.builder().threads(1, 1).tuning(tuning -> tuning.withClock(clock));
+    private final PoolBuilder builder = Pool.builder().threads(1, 1).tuning(tuning -> tuning.withClock(clock));
     private final BlockingQueue<Integer> ran = new LinkedBlockingQueue<>();
 
     /** After a run of tiny tasks, idle workers nap until a little time has passed. */

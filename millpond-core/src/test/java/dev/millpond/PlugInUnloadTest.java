@@ -36,7 +36,7 @@ class PlugInUnloadTest extends Fixture {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void itsLoaderCanBeCollectedWhileTheWorkersLiveAndThePoolStillGrows(boolean ownFactory) throws Exception {
-        Pool.Builder builder = Pool.builder().threads(0, GROWTH + 2).keepAlive(Duration.ofHours(1));
+        PoolBuilder builder = Pool.builder().threads(0, GROWTH + 2).keepAlive(Duration.ofHours(1));
         Pool pool = build(ownFactory ? builder.threadFactory(Thread::new) : builder);
         var plugInGroup = new ThreadGroup("plug-in");
 

@@ -19,7 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import org.junit.jupiter.api.Test;
 
 class SnapshotTest extends Fixture {
-    private final Pool.Builder builder = Pool.builder().errorHandler(new Failures());
+    private final PoolBuilder builder = Pool.builder().errorHandler(new Failures());
 
     @Test
     void uptimeCountsFromConstruction() throws Exception {

@@ -55,7 +55,7 @@ class ThreadFactoryTest extends Fixture {
     @ParameterizedTest
     @EnumSource
     void failingToStartTheMinimumThrowsAndLeavesNoThread(Fault fault) {
-        Pool.Builder builder = Pool.builder()
+        PoolBuilder builder = Pool.builder()
                 .name("stillborn")
                 .threads(3, 3)
                 .threadFactory(task -> made.size() < 2 ? workingThread(task) : faultyThread(fault));

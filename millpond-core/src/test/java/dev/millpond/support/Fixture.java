@@ -3,6 +3,7 @@ package dev.millpond.support;
 import static dev.millpond.support.Eventually.awaitTermination;
 
 import dev.millpond.Pool;
+import dev.millpond.PoolBuilder;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
@@ -23,7 +24,7 @@ public abstract class Fixture {
         return executor;
     }
 
-    protected final Pool build(Pool.Builder builder) {
+    protected final Pool build(PoolBuilder builder) {
         return own(builder.build());
     }
 

@@ -1,0 +1,190 @@
+package dev.millpond;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millpond.internal.worker.Settings;
+import dev.millpond.internal.worker.ThreadMaker;
+import dev.millpond.internal.worker.ThreadMaker.Origin;
+import dev.millpond.internal.worker.Tuning;
+import java.time.Duration;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The settings for a {@link Pool}, from {@link Pool#builder}. A call that throws changes nothing, and one builder can build many pools. */
+public final class PoolBuilder {
+    private static final AtomicLong UNNAMED = new AtomicLong();
+
+    private Tuning tuning = Tuning.standard();
+    private @Nullable String name;
+    private int minThreads;
+    private @Nullable Integer maxThreads;
+    private Duration keepAlive = Duration.ofSeconds(60);
+    private boolean daemon;
+    private int threadPriority = Thread.NORM_PRIORITY;
+    private long stackSize;
+    private @Nullable String threadSetting;
+    private @Nullable ThreadFactory threadFactory;
+    private @Nullable ErrorHandler errorHandler;
+    private boolean reportJobFailures;
+
+    PoolBuilder() {}
+
+    /**
+     * Names the pool. Its workers are called {@code name-1}, {@code name-2} and so on.
+     *
+     * @param name any text that is not blank; by default {@code millpond-} and a number
+     * @return this builder
+     */
+    public PoolBuilder name(String name) {
+        check(!requireNonNull(name, "name must not be null").isBlank(), "name must not be blank", "'" + name + "'");
+        this.name = name;
+        return this;
+    }
+
+    /**
+     * Bounds the number of workers. By default there are from none to one per processor, or to two on a single
+     * processor. A pool whose maximum is 1 runs its tasks one at a time and in order.
+     *
+     * @param min how many are started by {@link #build} and never retire; 0 or more
+     * @param max how many there may be; at least 1, and at least {@code min}
+     * @return this builder
+     */
+    public PoolBuilder threads(int min, int max) {
+        check(min >= 0, "threads: min must not be negative", min);
+        check(max >= 1, "threads: max must be at least 1", max);
+        check(min <= max, "threads: min must not be above max (" + max + ")", min);
+        this.minThreads = min;
+        this.maxThreads = max;
+        return this;
+    }
+
+    /**
+     * Sets how long a worker above the minimum stays idle before it retires. One stays while a timer is armed.
+     *
+     * @param keepAlive a positive time; by default 60 seconds
+     * @return this builder
+     */
+    public PoolBuilder keepAlive(Duration keepAlive) {
+        requireNonNull(keepAlive, "keepAlive must not be null");
+        check(keepAlive.compareTo(Duration.ZERO) > 0, "keepAlive must be positive", keepAlive);
+        this.keepAlive = keepAlive;
+        return this;
+    }
+
+    /**
+     * Sets whether the JVM may exit while the pool has work.
+     *
+     * @param daemon whether workers are daemon threads; by default they are not
+     * @return this builder
+     */
+    public PoolBuilder daemon(boolean daemon) {
+        this.daemon = daemon;
+        this.threadSetting = "daemon(" + daemon + ")";
+        return this;
+    }
+
+    /**
+     * Sets the priority of the pool's threads.
+     *
+     * @param priority from {@link Thread#MIN_PRIORITY} to {@link Thread#MAX_PRIORITY}; by default normal
+     * @return this builder
+     */
+    public PoolBuilder threadPriority(int priority) {
+        check(
+                priority >= Thread.MIN_PRIORITY && priority <= Thread.MAX_PRIORITY,
+                "threadPriority must be from " + Thread.MIN_PRIORITY + " to " + Thread.MAX_PRIORITY,
+                priority);
+        this.threadPriority = priority;
+        this.threadSetting = "threadPriority(" + priority + ")";
+        return this;
+    }
+
+    /**
+     * Sets the workers' stack size.
+     *
+     * @param bytes the size, or 0, the default, for the JVM's own
+     * @return this builder
+     */
+    public PoolBuilder stackSize(long bytes) {
+        check(bytes >= 0, "stackSize must not be negative", bytes);
+        this.stackSize = bytes;
+        this.threadSetting = "stackSize(" + bytes + ")";
+        return this;
+    }
+
+    /**
+     * Has a factory make the workers. It then decides their names, daemon status, priority and stack size. It is never
+     * called on a submitting thread, so its threads inherit nothing from one.
+     *
+     * @param factory the factory
+     * @return this builder
+     */
+    public PoolBuilder threadFactory(ThreadFactory factory) {
+        this.threadFactory = requireNonNull(factory, "threadFactory must not be null");
+        return this;
+    }
+
+    /**
+     * Sets who receives the failures that nobody would otherwise see.
+     *
+     * @param handler the handler; by default failures are logged
+     * @return this builder
+     */
+    public PoolBuilder errorHandler(ErrorHandler handler) {
+        this.errorHandler = requireNonNull(handler, "errorHandler must not be null");
+        return this;
+    }
+
+    /**
+     * Sets whether a failure that goes to a {@link Job} goes to the error handler as well.
+     *
+     * @param report by default false
+     * @return this builder
+     */
+    public PoolBuilder reportJobFailures(boolean report) {
+        this.reportJobFailures = report;
+        return this;
+    }
+
+    PoolBuilder tuning(UnaryOperator<Tuning> change) {
+        this.tuning = change.apply(tuning);
+        return this;
+    }
+
+    /**
+     * Makes the pool. Its threads take the calling thread's group and context class loader.
+     *
+     * @return the pool, ready for use
+     * @throws IllegalStateException if the minimum of threads cannot be started, or if a thread factory was given
+     *     together with a setting that is the factory's to decide
+     */
+    public Pool build() {
+        return new Pool(settings(Origin.current()), false);
+    }
+
+    Settings settings(Origin origin) {
+        if (threadFactory != null && threadSetting != null) {
+            throw new IllegalStateException(
+                    threadSetting + " would have no effect beside threadFactory; set it in the factory");
+        }
+        String poolName = name != null ? name : "millpond-" + UNNAMED.incrementAndGet();
+        return new Settings(
+                poolName,
+                minThreads,
+                maxThreads != null ? maxThreads : Math.max(2, tuning.processors()),
+                TimeUnit.NANOSECONDS.convert(keepAlive),
+                new ThreadMaker(poolName, origin, daemon, threadPriority, stackSize, threadFactory),
+                new FailureReporter(poolName, errorHandler),
+                reportJobFailures,
+                tuning);
+    }
+
+    private static void check(boolean holds, String rule, Object value) {
+        if (!holds) {
+            throw new IllegalArgumentException(rule + ", but is " + value);
+        }
+    }
+}
