@@ -1,5 +1,7 @@
 package dev.millpond;
 
+import dev.millpond.support.Gate;
+import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -36,12 +38,6 @@ class MonotonicClockTest extends Fixture {
     private final PoolBuilder builder = Pool.builder().threads(1, 1).tuning(tuning -> tuning.withClock(clock));
     private final BlockingQueue<Integer> ran = new LinkedBlockingQueue<>();
 
-    /** After a run of tiny tasks, idle workers nap until a little time has passed. */
-    @AfterEach
-    void letNapsEnd() {
-        clock.advance(SECOND);
-    }
-
     @ParameterizedTest
     @ValueSource(longs = {2, 1_900_000, 86_400_000_000_001L})
     void aTimerFiresAtItsNanosecondAndNotOneSooner(long delay) throws Exception {
@@ -68,6 +64,34 @@ class MonotonicClockTest extends Fixture {
             assertThat(ticks).hasValue(second);
         }
         assertThat(delayed.isDone()).isTrue();
+    }
+
+    @Test
+    void aFixedRateThatCatchesUpKeepsItsPlaceAmongOtherTimers() {
+        Pool pool = build(builder);
+        Gate gate = occupy(pool, 1);
+        pool.scheduleAtFixedRate(() -> ran.add(0), 10, 10, SECONDS);
+        pool.schedule(() -> ran.add(35), 35, SECONDS);
+        pool.schedule(() -> ran.add(45), 45, SECONDS);
+
+        clock.advance(Duration.ofSeconds(60));
+        gate.open();
+        eventually(() -> assertThat(ran).containsExactly(0, 0, 0, 35, 0, 45, 0, 0));
+    }
+
+    @Test
+    void timersThatAreAlwaysOverdueTakeTurnsWithSubmissions() {
+        Pool pool = build(builder);
+        Gate gate = occupy(pool, 1);
+        var timerRuns = new AtomicInteger();
+        // Each run outlasts the period, so the series never catches up.
+        pool.scheduleAtFixedRate(() -> clock.advance(SECOND.multipliedBy(timerRuns.incrementAndGet() < 1_000 ? 2 : 0)), 1, 1, SECONDS);
+        IntStream.range(0, 20).forEach(i -> pool.execute(() -> ran.add(timerRuns.get())));
+
+        clock.advance(SECOND);
+        gate.open();
+        eventually(() -> assertThat(ran).hasSize(20));
+        assertThat(ran).allMatch(runsBefore -> runsBefore <= 40);
     }
 
     @Test

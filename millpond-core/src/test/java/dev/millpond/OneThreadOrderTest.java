@@ -1,5 +1,8 @@
 package dev.millpond;
 
+import org.junit.jupiter.api.RepeatedTest;
+import java.util.stream.IntStream;
+import java.util.concurrent.CountDownLatch;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -75,6 +78,22 @@ class OneThreadOrderTest extends Fixture {
             pool.schedule(record(i), 5, MILLISECONDS);
         }
         assertRanInOrder(5_000);
+    }
+
+    @RepeatedTest(20)
+    void shutdownNowLeavesNoGapInWhatRanAndReturnsTheRestInOrder() throws Exception {
+        Gate gate = occupy(pool, 1);
+        List<Runnable> tasks = IntStream.range(0, 100_000).mapToObj(this::record).toList();
+        var started = new CountDownLatch(1);
+        pool.execute(started::countDown);
+        tasks.forEach(pool::execute);
+        gate.open();
+        started.await();
+
+        List<Runnable> returned = pool.shutdownNow();
+        finish(pool);
+        assertThat(ran.equals(IntStream.range(0, ran.size()).boxed().toList())).as("what ran is a prefix").isTrue();
+        assertThat(returned.equals(tasks.subList(ran.size(), tasks.size()))).as("the rest is returned").isTrue();
     }
 
     private Runnable record(int number) {

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import java.util.concurrent.ExecutorCompletionService;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.HOURS;
@@ -137,5 +138,16 @@ class ShutdownTest extends Fixture {
         gate.open();
         closer.result();
         assertThat(gate.interrupts()).isZero();
+    }
+
+    @Test
+    void aCompletionServiceYieldsNoUnfinishedFutureAfterShutdownNow() {
+        Pool pool = pool(1, 1);
+        occupy(pool, 1);
+        var service = new ExecutorCompletionService<String>(pool);
+        service.submit(() -> "late");
+
+        assertThat(pool.shutdownNow()).hasSize(1);
+        assertThat(service.poll()).isNull();
     }
 }

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import java.time.Duration;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -43,6 +44,16 @@ class SmallHeapTest {
         long expected = (32 << 20) / 128;
         assertThat(Long.parseLong(output.get(0))).isBetween(expected * 8 / 10, expected * 12 / 10);
         assertThat(output.get(1)).containsPattern("limit.*\\d{6}");
+    }
+
+    @Test
+    void aProducerThatCancelsNearlyEverythingIsRefusedBeforeItsSparseQueueFillsTheHeap() throws Exception {
+        assertThat(ForkedJvm.run(SparseProducer.class, 32)).singleElement().asString().contains("is full");
+    }
+
+    @Test
+    void aPoolWorksAgainAfterTheHeapWasFullAsItHiredAndRan() throws Exception {
+        assertThat(ForkedJvm.run(FullHeap.class, 16)).last().isEqualTo("ran again");
     }
 
     private static Pool blockedPool() throws InterruptedException {
@@ -114,6 +125,59 @@ class SmallHeapTest {
             } catch (RejectedExecutionException refusal) {
                 System.out.println(accepted);
                 System.out.println(refusal.getMessage());
+            }
+        }
+    }
+
+    static final class SparseProducer {
+        public static void main(String[] args) throws InterruptedException {
+            Pool pool = blockedPool();
+            try {
+                for (long submitted = 0; ; submitted++) {
+                    Job<?> job = pool.submit(NOTHING);
+                    if (submitted % 100 != 0) {
+                        job.cancel(false);
+                    }
+                }
+            } catch (RejectedExecutionException refusal) {
+                System.out.println(refusal.getMessage());
+            }
+        }
+    }
+
+    static final class FullHeap {
+        private static Object[] ballast;
+
+        public static void main(String[] args) throws Exception {
+            try (Pool pool = Pool.builder().threads(0, 4).keepAlive(Duration.ofMillis(1)).build()) {
+                // The lane keeps its chunk, so the next task is accepted and it is the hire that meets the full heap.
+                pool.submit(NOTHING).get();
+                while (pool.snapshot().workers() > 0) {
+                    Thread.sleep(1);
+                }
+                for (int length = 4_096; length > 0; length /= 2) {
+                    fillHeap(length);
+                }
+                try {
+                    pool.execute(NOTHING);
+                } catch (OutOfMemoryError expected) {
+                    // With no thread to try again, the pool tells the caller.
+                } finally {
+                    ballast = null;
+                }
+                System.out.println(pool.submit(() -> "ran again").get());
+            }
+        }
+
+        private static void fillHeap(int length) {
+            try {
+                while (true) {
+                    Object[] link = new Object[length];
+                    link[0] = ballast;
+                    ballast = link;
+                }
+            } catch (OutOfMemoryError full) {
+                // That was the aim.
             }
         }
     }

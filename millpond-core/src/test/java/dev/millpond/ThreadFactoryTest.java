@@ -1,5 +1,8 @@
 package dev.millpond;
 
+import dev.millpond.support.Gate;
+import dev.millpond.support.Threads;
+import java.util.concurrent.atomic.AtomicInteger;
 import static dev.millpond.support.Eventually.awaitTermination;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -137,5 +140,26 @@ class ThreadFactoryTest extends Fixture {
                     }
                 };
         };
+    }
+
+    @Test
+    void aSlowFactoryDoesNotKeepWorkFromAnIdleWorker() throws Exception {
+        Gate insideFactory = gate();
+        var made = new AtomicInteger();
+        Pool pool = build(Pool.builder().name("slow-factory").threads(1, 2).threadFactory(body -> {
+            if (made.incrementAndGet() > 1) {
+                insideFactory.hold();
+            }
+            return new Thread(body);
+        }));
+        Thread first = pool.submit(Thread::currentThread).get();
+        Gate busy = occupy(pool, 1);
+        Job<?> queued = pool.submit(() -> {});
+        insideFactory.awaitArrivals(1);
+        busy.open();
+        queued.get();
+        Threads.awaitParked(first);
+
+        assertThat(pool.submit(Thread::currentThread).get()).isSameAs(first);
     }
 }

@@ -12,20 +12,16 @@ final class Tally {
 
     private static final long POLL_NANOS = 100_000;
 
-    private final List<AtomicLongArray> cells = new CopyOnWriteArrayList<>();
+    /** Cells are picked by thread id, which is cheaper than a thread-local. A fork never starts this many threads. */
+    private static final int THREADS = 128 + 8 * Runtime.getRuntime().availableProcessors();
 
-    @SuppressWarnings("ThreadLocalUsage") // Each tally counts apart from the others.
-    private final ThreadLocal<AtomicLongArray> ownCell = ThreadLocal.withInitial(() -> {
-        var cell = new AtomicLongArray(2 * PADDING + 1);
-        cells.add(cell);
-        return cell;
-    });
+    private final AtomicLongArray cells = new AtomicLongArray((THREADS + 1) * PADDING);
 
     private long awaited;
 
     void increment() {
-        AtomicLongArray cell = ownCell.get();
-        cell.setRelease(PADDING, cell.getPlain(PADDING) + 1);
+        int cell = ((int) Thread.currentThread().getId() + 1) * PADDING;
+        cells.setRelease(cell, cells.getPlain(cell) + 1);
     }
 
     /** Naps until that many more tasks have finished, and sees what they wrote. For one waiting thread only. */
@@ -42,8 +38,7 @@ final class Tally {
 
     private long sum() {
         long sum = 0;
-        for (AtomicLongArray cell : cells) {
-            sum += cell.getAcquire(PADDING);
+        for (int cell = PADDING; cell < cells.length(); cell += PADDING) { sum += cells.getAcquire(cell);
         }
         return sum;
     }

@@ -2,6 +2,7 @@ package dev.millpond.internal.queue;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,8 @@ final class Chunk extends ChunkLayout.Hints {
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final AtomicReferenceFieldUpdater<ChunkLayout.Shared, Chunk> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(ChunkLayout.Shared.class, Chunk.class, "next");
+
+    private static final AtomicIntegerFieldUpdater<ChunkLayout.Shared> GONE = AtomicIntegerFieldUpdater.newUpdater(ChunkLayout.Shared.class, "gone");
 
     Chunk(long base, int length) {
         super(base, length);
@@ -22,6 +25,9 @@ final class Chunk extends ChunkLayout.Hints {
     static boolean replace(Object[] slots, int index, @Nullable Object expected, Object value) {
         return SLOT.compareAndSet(slots, index, expected, value);
     }
+
+    /** Returns true once, though both a consumer and a sweep may take the chunk out of its lane. */
+    boolean markGone() { return GONE.compareAndSet(this, 0, 1); }
 
     boolean relink(@Nullable Chunk expected, Chunk value) {
         return NEXT.compareAndSet(this, expected, value);

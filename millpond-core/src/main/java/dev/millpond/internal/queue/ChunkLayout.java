@@ -20,6 +20,9 @@ final class ChunkLayout {
         /** The following chunk, null if there is none yet, or this chunk once the lane's head has passed it. */
         volatile @Nullable Chunk next;
 
+        /** Set to 1 by whoever first takes this chunk out of its lane. */
+        volatile int gone;
+
         Shared(long base, int length) {
             this.base = base;
             this.slots = new Object[length];

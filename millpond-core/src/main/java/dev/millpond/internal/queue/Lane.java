@@ -1,5 +1,9 @@
 package dev.millpond.internal.queue;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
@@ -35,7 +39,8 @@ public final class Lane {
 
     private final int chunkSize;
     private final IntPredicate reserve;
-    private volatile Chunk head = new Chunk(0, 0);
+    private final AtomicLong slotsGone = new AtomicLong();
+ private volatile Chunk head = new Chunk(0, 0);
     private volatile Chunk tail = head;
 
     /** Makes a lane that asks {@code reserve} for room once per chunk, with the number of slots that it wants. */
@@ -147,19 +152,44 @@ public final class Lane {
         TAIL.compareAndSet(this, spent, next);
         if (HEAD.compareAndSet(this, spent, next)) {
             // Otherwise a spent chunk in the old generation would keep all its successors alive.
-            spent.next = spent;
+            spent.next = spent; countGone(spent);
         }
         return head;
     }
 
+    private void countGone(Chunk chunk) {
+        if (chunk.markGone()) { slotsGone.addAndGet(chunk.slots.length); }
+    }
+
     /**
-     * Takes each task that matches, oldest first, and unlinks the chunks that this leaves spent.
-     *
-     * @return about how many slots the next such sweep will have to pass again
+     * Takes every task and returns them, oldest first. It takes the newest first, so consumers that poll meanwhile get
+     * the oldest with none left out. Nobody may offer during the call.
      */
-    public long removeIf(Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
+    public List<Runnable> drain() {
+        List<Chunk> chunks = new ArrayList<>();
+        for (Chunk chunk = head; chunk != null; ) {
+            chunks.add(chunk);
+            Chunk next = chunk.next;
+            chunk = next == chunk ? head : next;
+        }
+        Collections.reverse(chunks);
+        List<Runnable> tasks = new ArrayList<>();
+        for (Chunk chunk : chunks) {
+            Object[] slots = chunk.slots;
+            for (int index = slots.length - 1; index >= chunk.takeHint; index--) {
+                if (Chunk.get(slots, index) instanceof Runnable task && Chunk.replace(slots, index, task, slots)) {
+                    tasks.add(task);
+                }
+            }
+        }
+        Collections.reverse(tasks);
+        return tasks;
+    }
+
+    /** Takes each task that matches, oldest first, and unlinks the chunks that this leaves spent. */
+    public void removeIf(Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
         long end = accepted();
-        long slotsKept = 0;
+        
         Chunk kept = null;
         Chunk chunk = head;
         while (chunk != null && chunk.base < end) {
@@ -170,14 +200,14 @@ public final class Lane {
                 next = head;
             } else if (spent && next != null && kept != null) {
                 TAIL.compareAndSet(this, chunk, next);
-                kept.relink(chunk, next);
+                if (kept.relink(chunk, next)) { countGone(chunk); }
             } else {
                 kept = chunk;
-                slotsKept += chunk.slots.length;
+                
             }
             chunk = next;
         }
-        return slotsKept;
+        
     }
 
     private static boolean removeFrom(Chunk chunk, Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
@@ -192,9 +222,8 @@ public final class Lane {
                 if (!matches.test(task)) {
                     spent = false;
                 } else if (Chunk.replace(slots, index, task, slots)) {
-                    removed.accept(task);
-                }
-            }
+                    removed.accept(task); } }
+            if (spent) { chunk.takeHint = index + 1; }
         }
         return spent;
     }
@@ -211,6 +240,13 @@ public final class Lane {
             index++;
         }
         return chunk.base + index;
+    }
+
+    /** Returns about how many slots the lane holds in memory. One task keeps its whole chunk. */
+    public long slotsHeld() {
+        long gone = slotsGone.get();
+        Chunk last = tail;
+        return last.base + last.slots.length - gone;
     }
 
     /** Returns about how far the consumers have come, on the scale of {@link #accepted}. */

@@ -40,8 +40,8 @@ public abstract class Task implements Runnable {
     private static final int COMPLETED = -3;
     private static final int FAILED = -4;
 
-    private static final VarHandle STATE = field("state", int.class);
-    private static final VarHandle HOME = field("home", Object.class);
+    private static final VarHandle STATE = field(MethodHandles.lookup(), "state", int.class);
+    private static final VarHandle HOME = field(MethodHandles.lookup(), "home", Object.class);
 
     private volatile int state;
 
@@ -302,9 +302,10 @@ public abstract class Task implements Runnable {
         return state == WAITING_TO_CALL || state == WAITING_TO_RUN;
     }
 
-    private static VarHandle field(String name, Class<?> type) {
+    /** Finds a field of the class that made the lookup. */
+ protected static VarHandle field(MethodHandles.Lookup lookup, String name, Class<?> type) {
         try {
-            return MethodHandles.lookup().findVarHandle(Task.class, name, type);
+            return lookup.findVarHandle(lookup.lookupClass(), name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("No field " + name, e);
         }

@@ -39,14 +39,14 @@ final class Level {
 
     /** Adds a node, and returns whether that has just made its bucket crowded. */
     boolean add(TimerNode node) {
-        int slot = slotOf(node.deadline());
+        int slot = slotOf(node.deadline);
         Bucket bucket = buckets[slot];
         if (bucket == null) {
             bucket = new Bucket(tier);
             buckets[slot] = bucket;
         }
         bucket.append(node);
-        bucket.earliest = Math.min(bucket.earliest, node.deadline());
+        bucket.earliest = Math.min(bucket.earliest, node.deadline);
         occupied |= 1L << slot;
         if (bucket.size() < CROWD || isCrowded(slot)) {
             return false;
@@ -56,7 +56,7 @@ final class Level {
     }
 
     void remove(TimerNode node) {
-        int slot = slotOf(node.deadline());
+        int slot = slotOf(node.deadline);
         Bucket bucket = bucket(slot);
         bucket.removeAt(node.index());
         if (bucket.size() == 0) {

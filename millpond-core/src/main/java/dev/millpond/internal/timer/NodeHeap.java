@@ -8,7 +8,7 @@ final class NodeHeap extends NodeList {
 
     /** Returns the first deadline, or {@link TimerNode#NEVER} if there is none. */
     long earliest() {
-        return size() == 0 ? TimerNode.NEVER : get(0).deadline();
+        return size() == 0 ? TimerNode.NEVER : get(0).deadline;
     }
 
     void add(TimerNode node) {

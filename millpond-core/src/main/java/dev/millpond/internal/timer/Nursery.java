@@ -42,8 +42,8 @@ final class Nursery {
         ring[index] = node;
         node.setPlace(tier, index);
         added++;
-        if (node.deadline() < earliest) {
-            earliest = node.deadline();
+        if (node.deadline < earliest) {
+            earliest = node.deadline;
             return true;
         }
         return added == Level.CROWD;

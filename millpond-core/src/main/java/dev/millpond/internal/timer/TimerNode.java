@@ -2,6 +2,8 @@ package dev.millpond.internal.timer;
 
 import dev.millpond.internal.task.Host;
 import dev.millpond.internal.task.Task;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 
 /**
@@ -24,7 +26,10 @@ public abstract class TimerNode extends Task {
     /** The tier of a node that is in no wheel. */
     static final int UNARMED = 0;
 
-    private long deadline;
+ private static final VarHandle DEADLINE = field(MethodHandles.lookup(), "deadline", long.class);
+
+    /** Others may read it while a periodic run sets it, hence the handle. The wheel reads it under its lock. */
+ long deadline;
 
     /** The arming order in the high bits, and in the low bits the stripe, which never changes once it is set. */
     private int ticket;
@@ -48,12 +53,11 @@ public abstract class TimerNode extends Task {
 
     /** Returns when the node is due. */
     public final long deadline() {
-        return deadline;
-    }
+        return (long) DEADLINE.getOpaque(this); }
 
     /** Sets when the node is due. It must not be armed. */
     public final void setDeadline(long deadline) {
-        this.deadline = deadline;
+        DEADLINE.setOpaque(this, deadline);
     }
 
     /** Ties the node to the stripe that {@code hash} picks, before its first arming. */
@@ -63,7 +67,9 @@ public abstract class TimerNode extends Task {
 
     /** Orders by deadline, and equal deadlines by arming, as long as they were armed within 2^26 armings. */
     public final int compareDue(TimerNode other) {
-        return deadline != other.deadline ? Long.compare(deadline, other.deadline) : ticket - other.ticket;
+        if (deadline != other.deadline) { return Long.compare(deadline, other.deadline); }
+// Huge delays all tie, however far apart they were armed, and a difference that wraps is not a total order.
+return deadline == NEVER ? Integer.compare(ticket, other.ticket) : ticket - other.ticket;
     }
 
     final int stripe() {

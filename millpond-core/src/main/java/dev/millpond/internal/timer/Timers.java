@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A pool's timers: several wheels, each under its own lock, so that threads arm and cancel without meeting.
@@ -125,6 +126,20 @@ public final class Timers {
             }
         }
         return expired;
+    }
+
+    /** Arms again, in their old order, timers that were passed on as due. There must be a single stripe. */
+    public void takeBack(Supplier<List<Runnable>> passedOn) {
+        Stripe stripe = stripes[0];
+        stripe.lock();
+        try {
+            if (!stripe.closed) {
+                passedOn.get().forEach(timer -> stripe.wheel.restore((TimerNode) timer));
+                publish(0);
+            }
+        } finally {
+            stripe.unlock();
+        }
     }
 
     /** Refuses every later arming, and disarms and returns the timers that match. */

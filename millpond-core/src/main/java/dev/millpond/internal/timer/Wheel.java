@@ -57,7 +57,7 @@ public final class Wheel {
     public void add(TimerNode node, long now) {
         advance(now);
         node.setArmingOrder(armings++);
-        if (node.deadline() - now < Nursery.SHORTEST_DELAY_NANOS) {
+        if (node.deadline - now < Nursery.SHORTEST_DELAY_NANOS) {
             place(node);
         } else {
             if (nursery == null) {
@@ -67,6 +67,12 @@ public final class Wheel {
                 attention = Math.min(attention, nursery.attention());
             }
         }
+        size++;
+    }
+
+    /** Arms a node that {@link #expire} passed on, keeping its place among equal deadlines. */
+    public void restore(TimerNode node) {
+        place(node);
         size++;
     }
 
@@ -143,7 +149,7 @@ public final class Wheel {
     }
 
     private void place(TimerNode node) {
-        long deadline = node.deadline();
+        long deadline = node.deadline;
         if (deadline <= position) {
             heap.add(node);
             attention = Math.min(attention, deadline);

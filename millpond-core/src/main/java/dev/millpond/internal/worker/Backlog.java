@@ -14,10 +14,14 @@ import java.util.function.Predicate;
 
 /**
  * Every task that a pool has accepted and not yet started. Each is in a lane, a wheel or the ready queue, where any
- * worker can reach it. The only move is from a wheel to the ready queue, so whatever must see every task looks at the
+ * worker can reach it. Once the wheels are closed, the only move is from a wheel to the ready queue, so whatever must see every task looks at the
  * wheels first.
  */
 public final class Backlog {
+    /** This many empty slots take about as much memory as a small task, and as much time to sweep as a cancel. */
+    private static final int SLOTS_PER_TASK = 8;
+
+    
     /** Submissions. Each thread keeps to one lane, which keeps its tasks in order. */
     final Lane[] lanes;
 
@@ -32,7 +36,10 @@ public final class Backlog {
     /** About when the oldest timer in {@link #ready} was put there. */
     volatile long readySince;
 
-    private final Totals totals;
+    /** The deadline of the timer that was put in {@link #ready} last. */
+ private volatile long latestReady;
+
+ private final Totals totals;
     private final long limit;
     private final int chunkSize;
     private final Consumer<TimerNode> makeReady;
@@ -58,7 +65,7 @@ public final class Backlog {
             lanes[index] = new Lane(chunkSize, this::reserve);
         }
         this.ready = new Lane(chunkSize, slots -> true);
-        this.makeReady = ready::offer;
+        this.makeReady = timer -> { ready.offer(timer); latestReady = timer.deadline(); };
         this.timers = new Timers(width, chunkSize, this::reserve);
     }
 
@@ -100,17 +107,43 @@ public final class Backlog {
         return timers.isEmpty() && !hasWork();
     }
 
-    /** Refuses all later submissions and armings, and removes and returns the entries that match. */
-    List<Runnable> close(Predicate<Object> matches) {
-        for (Lane lane : lanes) {
-            lane.close();
-        }
-        List<TimerNode> disarmed = timers.close(matches::test);
+    /** Refuses all later submissions and armings, and removes and returns the periodic tasks. */
+    List<Runnable> close() {
+        List<Runnable> removed = new ArrayList<>(close(Task::isPeriodic));
+        removeQueued(Task::isPeriodic, removed::add);
+        return removed;
+    }
+
+    /** Refuses all later submissions and armings, and removes and returns everything. */
+    List<Runnable> closeAndDrain() {
+        List<TimerNode> disarmed = close(timer -> true);
         List<Runnable> removed = new ArrayList<>();
-        removeQueued(matches, removed::add);
+        for (Lane lane : lanes) {
+            removed.addAll(lane.drain());
+        }
+        removed.addAll(ready.drain());
         disarmed.sort(TimerNode::compareDue);
         removed.addAll(disarmed);
         return removed;
+    }
+
+    private List<TimerNode> close(Predicate<TimerNode> toDisarm) {
+        for (Lane lane : lanes) {
+            lane.close();
+        }
+        return timers.close(toDisarm);
+    }
+
+    /**
+     * Keeps a one-thread pool's timers in order when a fixed rate is catching up: if later timers are ready already, they
+     * go back to the wheel, to be collected again after it. Returns whether they did.
+     */
+    boolean reorderAfterArming(TimerNode overdue) {
+        if (lanes.length > 1 || overdue.deadline() >= latestReady || ready.isEmpty()) {
+            return false;
+        }
+        timers.takeBack(ready::drain);
+        return true;
     }
 
     /**
@@ -119,30 +152,51 @@ public final class Backlog {
      */
     void noteDeadEntry() {
         if (cancelsUntilSweep.decrementAndGet() == 0) {
-            cancelsUntilSweep.set(Math.max(chunkSize, sweep() / 2));
+            try {
+                sweep();
+            } finally {
+                cancelsUntilSweep.set(Math.max(chunkSize, slotsHeld() / SLOTS_PER_TASK));
+            }
         }
     }
 
-    /** Removes dead entries, and returns how many slots it had to pass that it will pass again. */
-    long sweep() {
-        return removeQueued(entry -> entry instanceof Task task && task.isDone(), entry -> {});
+    void sweep() {
+        removeQueued(Task::isDone, entry -> {});
     }
 
-    private long removeQueued(Predicate<Object> matches, Consumer<Runnable> removed) {
-        long slotsKept = 0;
+    private void removeQueued(Predicate<Task> matches, Consumer<Runnable> removed) {
+        Predicate<Runnable> isMatch = entry -> entry instanceof Task task && matches.test(task);
         for (Lane lane : lanes) {
-            slotsKept += lane.removeIf(matches, removed);
+            lane.removeIf(isMatch, removed);
         }
-        return slotsKept + ready.removeIf(matches, removed);
+        ready.removeIf(isMatch, removed);
+    }
+
+    private long slotsHeld() {
+        long slots = ready.slotsHeld();
+        for (Lane lane : lanes) {
+            slots += lane.slotsHeld();
+        }
+        return slots;
     }
 
     private boolean reserve(int tasks) {
         if (allowance.addAndGet(-tasks) >= 0) {
             return true;
         }
-        long room = limit - unfinished();
+        long room = limit - load();
         allowance.set(room - tasks);
         return room > 0;
+    }
+
+    /** Returns what counts against the limit: the unfinished tasks, or their queues' size if cancels left them sparse. */
+    long load() {
+        // In this order a thread that is held up in between counts too few, and refuses nobody by mistake.
+        long unfinished = accepted();
+        for (Outcome outcome : Outcome.values()) {
+            unfinished -= ended(outcome);
+        }
+        return Math.max(unfinished, slotsHeld() / SLOTS_PER_TASK);
     }
 
     /** Returns how many tasks have ever been accepted. */
@@ -157,15 +211,6 @@ public final class Backlog {
     /** Returns how many tasks have ended in the given way. */
     public long ended(Outcome outcome) {
         return totals.ended(outcome) + (outcome == Outcome.CANCELLED ? timers.cancelled() : 0);
-    }
-
-    /** Returns how many accepted tasks have not ended, running ones included. */
-    public long unfinished() {
-        long ended = 0;
-        for (Outcome outcome : Outcome.values()) {
-            ended += ended(outcome);
-        }
-        return accepted() - ended;
     }
 
     /** Returns how many tasks are waiting for their time to come. */

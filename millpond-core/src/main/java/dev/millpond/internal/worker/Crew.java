@@ -27,8 +27,8 @@ public final class Crew {
         this.drained = drained;
     }
 
-    /** Runs the body on a new thread, unless the pool has ended. If this throws, the body does not run. */
-    void start(ThreadFactory factory, Runnable body) {
+    /** Runs the body on a new thread. If this throws, or returns false as the pool has ended, the body does not run. */
+ boolean start(ThreadFactory factory, Runnable body) {
         Thread thread = factory.newThread(() -> {
             if (includes(Thread.currentThread())) {
                 try {
@@ -40,9 +40,7 @@ public final class Crew {
         });
         lock.lock();
         try {
-            if (ended.getCount() == 0) {
-                return;
-            }
+            if (ended.getCount() == 0) { return false; }
             threads.add(thread);
         } finally {
             lock.unlock();
@@ -51,8 +49,7 @@ public final class Crew {
             thread.start();
         } catch (Throwable failure) {
             leave(thread);
-            throw failure;
-        }
+            throw failure; } return true;
     }
 
     private void leave(Thread thread) {

@@ -65,14 +65,12 @@ final class Feed extends Lane.Taker {
         return leftInTurn <= 0;
     }
 
-    /** Makes the next task a due timer, if there is one. */
-    void preferTimers() {
-        timersNext = true;
-    }
+    /** Returns whether the next task will be a due timer, if there is one. */
+ boolean takesTimerNext() { return timersNext; }
 
     /** Starts afresh after a rest, since the tasks before it say little about those to come. */
     void restart() {
-        preferTimers();
+        timersNext = true;
         turnLength = Math.min(turnLength, 4);
         leftInTurn = turnLength;
     }

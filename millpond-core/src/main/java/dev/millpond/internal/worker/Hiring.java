@@ -2,27 +2,49 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Fills a vacancy with a thread. If that fails, the work stays queued for the other workers, and hiring pauses until the
- * supervisor tries again.
+ * supervisor tries again. It never stays paused without a supervisor: then the next submission tries again.
  */
 final class Hiring {
     private static final long RETRY_NANOS = 50_000_000;
 
     private final Engine engine;
     private final AtomicLong retryAt = new AtomicLong(NEVER);
-    private final AtomicBoolean failing = new AtomicBoolean();
+
+    /** Whether the last hire failed. A run of failures is reported once. */
+    private volatile boolean failing;
 
     Hiring(Engine engine) {
         this.engine = engine;
     }
 
-    /** Starts a worker from the calling thread, or throws what prevented it. */
-    void startWorker() {
-        engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
+    /** Starts a worker from the calling thread, or throws what prevented it. Returns false if the pool has ended. */
+    boolean startWorker() {
+        return engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
+    }
+
+    /**
+     * Fills the vacancy that {@link Idlers#call} gave to the caller. It throws only if the pool is left without any
+     * thread to try again.
+     */
+    void hire() {
+        hire(engine.settings.threads().hasFactory());
+    }
+
+    private void hire(boolean throughStarter) {
+        try {
+            ThreadMaker threads = engine.settings.threads();
+            if (!(throughStarter ? engine.crew.start(threads::starter, () -> hire(false)) : startWorker())) {
+                engine.idlers.abandonHire();
+            }
+        } catch (Throwable failure) {
+            if (!retryLater(failure) && engine.idlers.workers() == 0) {
+                throw failure;
+            }
+        }
     }
 
     private void becomeWorker() {
@@ -30,63 +52,31 @@ final class Hiring {
         try {
             worker = new Worker(engine);
         } catch (Throwable failure) {
-            if (failed(failure)) {
-                hire();
-            }
+            retryLater(failure);
             return;
         }
+        failing = false;
         worker.work();
     }
 
-    /** Fills a vacancy that {@link Idlers#call} gave to the caller. */
-    void hire() {
-        ThreadMaker threads = engine.settings.threads();
-        if (threads.hasFactory()) {
-            attempt(() -> engine.crew.start(threads::starter, this::hireHere));
-        } else {
-            hireHere();
-        }
-    }
-
-    private void hireHere() {
-        attempt(() -> {
-            startWorker();
-            failing.set(false);
-            // It may now have the wrong daemon status.
-            engine.supervisor.rouse();
-        });
-    }
-
-    private void attempt(Runnable start) {
-        while (true) {
-            try {
-                start.run();
-                return;
-            } catch (Throwable failure) {
-                if (!failed(failure)) {
-                    return;
-                }
+    /** Gives the vacancy back, and returns whether the supervisor will try again. */
+    private boolean retryLater(Throwable failure) {
+        engine.idlers.abandonHire();
+        boolean supervised = false;
+        try {
+            if (!failing) {
+                failing = true;
+                Log.trouble(engine, "could not start a worker, and will try again", failure);
+            }
+            long retry = engine.now() + RETRY_NANOS;
+            retryAt.set(retry);
+            supervised = engine.supervisor.wakeBy(retry);
+        } finally {
+            if (!supervised) {
+                engine.idlers.resumeHiring();
             }
         }
-    }
-
-    /** Gives up a vacancy for now. Returns true if the caller has it back, as nobody else is left to try again. */
-    private boolean failed(Throwable failure) {
-        long retry = engine.now() + RETRY_NANOS;
-        engine.idlers.abandonHire();
-        retryAt.set(retry);
-        if (!failing.getAndSet(true)) {
-            Log.trouble(engine, "could not start a worker, and will try again", failure);
-        }
-        engine.callWorkerIfWorkWaits();
-        if (engine.supervisor.wakeBy(retry)) {
-            return false;
-        }
-        if (engine.idlers.workers() == 0) {
-            engine.clock.parkUntil(retry);
-        }
-        resumeIfDue(NEVER);
-        return engine.idlers.workers() == 0 && !engine.backlog.isEmpty() && engine.idlers.call();
+        return supervised;
     }
 
     /** Returns when hiring is to resume, or {@code NEVER} if it is not paused. */

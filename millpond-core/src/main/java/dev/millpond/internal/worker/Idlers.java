@@ -6,15 +6,16 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The wake protocol: who is searching for work, who is parked, and how many more workers could be hired.
+ * The wake protocol: who is searching for work, who is parked, and whether another worker could be hired.
  *
  * <p><b>Invariant.</b> While work is queued and there is a <i>spare</i> (a parked worker or a vacancy), some worker is
  * <i>searching</i>. A submitter queues its task and then calls a spare if nobody is searching. A searcher that stops,
  * to run a task or to park, first counts itself out and then looks at the queues, and if there is work it does as a
  * submitter would. Each side writes and then reads what the other writes, so at least one sees the other.
  *
- * <p>A spare that is called counts as searching from that moment, so one task wakes one thread. Retiring turns a parked
- * worker into a vacancy in one step, so a submitter that races with it finds one or the other.
+ * <p>A parked worker counts as searching from the moment it is called, so one task wakes one thread. A hire hides the
+ * other vacancies until its thread arrives and searches, but not the parked workers, since a factory may be slow.
+ * Retiring turns a parked worker into a vacancy in one step, so a submitter that races with it finds one or the other.
  */
 final class Idlers {
     // Every submission reads these two, so they have a cache line that nothing else disturbs.
@@ -35,15 +36,16 @@ final class Idlers {
     /** Includes workers whose threads are still being started. */
     private final AtomicInteger workers;
 
+    private int arriving;
     private boolean hiring = true;
 
-    /** Starts with the minimum hired and searching; the caller starts their threads. */
+    /** Starts with the minimum hired; the caller starts their threads. */
     Idlers(int minWorkers, int maxWorkers) {
         this.minWorkers = minWorkers;
         this.maxWorkers = maxWorkers;
         this.workers = new AtomicInteger(minWorkers);
-        counts.set(SEARCHING, minWorkers);
-        counts.set(SPARE, maxWorkers - minWorkers);
+        this.arriving = minWorkers;
+ counts.set(SPARE, minWorkers == 0 ? maxWorkers : 0);
     }
 
     /** Returns whether queued work would need a spare to be called. */
@@ -59,12 +61,9 @@ final class Idlers {
             if (!needsCall()) {
                 return false;
             }
-            startSearching();
             called = parked.size() == 0 ? keeper : parked.top();
             if (called == null) {
-                workers.incrementAndGet();
-                return true;
-            }
+                workers.incrementAndGet(); arriving++; return true; } startSearching();
             unlist(called);
             called.called = true;
         } finally {
@@ -72,6 +71,17 @@ final class Idlers {
         }
         called.wakeNow();
         return false;
+    }
+
+    /** Counts a new worker as searching. */
+    void arrive() {
+        lock.lock();
+        try {
+            startSearching();
+            arriving--;
+        } finally {
+            recountAndUnlock();
+        }
     }
 
     void startSearching() {
@@ -123,16 +133,12 @@ final class Idlers {
         }
     }
 
-    /** Turns a searching worker whose thread is missing into a vacancy, and stops hiring until further notice. */
+    /** Turns a hire whose thread is missing back into a vacancy, and stops hiring until further notice. */
     void abandonHire() {
         lock.lock();
         try {
             workers.decrementAndGet();
-            hiring = false;
-        } finally {
-            recountAndUnlock();
-        }
-        stopSearching();
+            arriving--; hiring = false; } finally { recountAndUnlock(); }
     }
 
     void resumeHiring() {
@@ -184,7 +190,7 @@ final class Idlers {
     }
 
     private void recountAndUnlock() {
-        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring ? maxWorkers - workers() : 0));
+        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring && arriving == 0 ? maxWorkers - workers() : 0));
         lock.unlock();
     }
 }

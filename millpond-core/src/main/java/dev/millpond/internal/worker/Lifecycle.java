@@ -3,15 +3,16 @@ package dev.millpond.internal.worker;
 import dev.millpond.internal.task.Task;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A pool's shutdown.
  *
  * <p><b>Invariant.</b> A submission races with the closing of its own lane or stripe and with nothing else, so it is
- * refused or it is in the backlog. Workers leave only when the pool is <i>drained</i>: everything is closed, whatever
+ * refused or it is in the backlog. Workers leave only when the pool is <i>drained</i>: everything is closed, every job that
  * shutdown removed has been cancelled, and the backlog is empty. Nothing can be added to it then.
  */
 public final class Lifecycle {
@@ -33,13 +34,13 @@ public final class Lifecycle {
     /** Refuses new tasks and cancels periodic ones. */
     public void shutdown() {
         if (!isShutdown()) {
-            finish(close(entry -> entry instanceof Task task && task.isPeriodic()));
+            finish(close(engine.backlog::close));
         }
     }
 
     /** Refuses new tasks, interrupts running ones, and cancels and returns those that have not started. */
     public List<Runnable> shutdownNow() {
-        List<Runnable> discarded = close(entry -> true);
+        List<Runnable> discarded = close(engine.backlog::closeAndDrain);
         stopping = true;
         engine.crew.threads().forEach(Thread::interrupt);
         finish(discarded);
@@ -81,13 +82,13 @@ public final class Lifecycle {
         }
     }
 
-    private List<Runnable> close(Predicate<Object> toDiscard) {
+    private List<Runnable> close(Supplier<List<Runnable>> closeBacklog) {
         lock.lock();
         try {
             begun = true;
             settled = false;
             List<Runnable> discarded = new ArrayList<>();
-            for (Runnable entry : engine.backlog.close(toDiscard)) {
+            for (Runnable entry : closeBacklog.get()) {
                 if (!(entry instanceof Task task) || task.discard()) {
                     discarded.add(entry);
                 }
@@ -103,13 +104,21 @@ public final class Lifecycle {
     /** Runs the user code that hangs on discarded tasks. It comes last, so that it holds up no waiter and no worker. */
     private void finish(List<Runnable> discarded) {
         releaseIfDrained();
+        discarded.forEach(this::cancelIfFuture);
         for (Runnable entry : discarded) {
+            if (entry instanceof Task task) {
+                task.announce();
+            }
+        }
+    }
+
+    private void cancelIfFuture(Runnable entry) {
+        // A completion service's wrapper, if cancelled, would hand out its inner Future as finished though it never is.
+        if (entry instanceof Future<?> future
+                && !(entry instanceof Task)
+                && entry.getClass().getEnclosingClass() != ExecutorCompletionService.class) {
             try {
-                if (entry instanceof Task task) {
-                    task.announce();
-                } else if (entry instanceof Future<?> future) {
-                    future.cancel(false);
-                }
+                future.cancel(false);
             } catch (Throwable failure) {
                 engine.report(entry, failure);
             }

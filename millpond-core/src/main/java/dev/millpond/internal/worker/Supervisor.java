@@ -46,9 +46,7 @@ final class Supervisor {
                 return wakeBy(time);
             }
             Sleeper sleeper = new Sleeper(engine.clock);
-            engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper));
-            lastStartFailed = false;
-            onDuty = sleeper;
+            if (engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper))) { onDuty = sleeper; } lastStartFailed = false;
             return true;
         } catch (Throwable failure) {
             toReport = lastStartFailed ? null : failure;
@@ -84,6 +82,10 @@ final class Supervisor {
     private boolean lookRound(Sleeper sleeper) {
         sleeper.clear();
         Backlog backlog = engine.backlog;
+        if (engine.idlers.workers() == 0) {
+            // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
+            backlog.sweep();
+        }
         boolean needed = isNeeded();
         long now = engine.now();
         engine.hiring.resumeIfDue(needed ? now : NEVER);
@@ -92,10 +94,7 @@ final class Supervisor {
                         != engine.settings.threads().isDaemon()) {
             return false;
         }
-        if (engine.idlers.workers() == 0) {
-            // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
-            backlog.sweep();
-        }
+        
         boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
         long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;
         boolean unattended = engine.idlers.workers() == 0 && !backlog.timers.isEmpty();

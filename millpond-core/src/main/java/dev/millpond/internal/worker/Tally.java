@@ -10,12 +10,12 @@ final class Tally {
     private static final int BUSY = PADDING;
     private static final int ENDED = BUSY + 1;
 
-    private final AtomicLongArray cells = new AtomicLongArray(ENDED + Outcome.values().length + PADDING);
-
     /** Stands for the worker in a running task's state, where a reference would cost a write barrier. */
     final int number;
 
     volatile @Nullable Thread worker;
+
+    private final AtomicLongArray cells = new AtomicLongArray(ENDED + Outcome.values().length + PADDING);
 
     Tally(int number) {
         this.number = number;

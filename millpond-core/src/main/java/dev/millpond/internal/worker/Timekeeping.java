@@ -42,16 +42,16 @@ final class Timekeeping {
     }
 
     /**
-     * Queues due timers for a worker that will start the first itself. Waking others for the rest would cost more than
-     * most callbacks take, so the supervisor does that only if they are still there after the grace.
+     * Queues due timers, for a worker that may be about to start the first itself. Waking others for the rest would cost
+     * more than most callbacks take, so the supervisor does that only if they are still there after the grace.
      */
-    void collectDue() {
+    void collectDue(boolean startsFirst) {
         long now = engine.now();
         int count = engine.backlog.collectDue(now);
         if (count > 0) {
             engine.punctuality.collected(count, now);
         }
-        if (count > 1) {
+        if (count > (startsFirst ? 1 : 0)) {
             coverFrom(now);
         }
         ensureWatched();
@@ -62,10 +62,15 @@ final class Timekeeping {
         Sleeper keeper = idlers.keeper();
         if (keeper != null && keeper.staysForTimers && timers.isEmpty()) {
             keeper.wakeNow();
+        } else if (idlers.workers() == 0) {
+            engine.supervisor.rouse();
         }
     }
 
     private void coverFrom(long time) {
-        engine.supervisor.wakeBy(TimerNode.after(time, GRACE_NANOS));
+        if (!engine.supervisor.wakeBy(TimerNode.after(time, GRACE_NANOS))) {
+            // A spare worker will do instead: finding nothing to run, it parks as the keeper.
+            engine.callWorker();
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.millpond.internal.worker;
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,13 @@ final class Worker {
      * one loop they were inlined into a unit that took a fifth of a second to compile, again at each change of workload.
      */
     private enum Step {
+        ARRIVE {
+            @Override
+            Step take(Worker worker) {
+                worker.engine.workerArrived();
+                return RUN;
+            }
+        },
         RUN {
             @Override
             Step take(Worker worker) {
@@ -84,8 +92,7 @@ final class Worker {
     }
 
     void work() {
-        engine.workerStarted();
-        for (Step step = Step.RUN; step != null; ) {
+        for (Step step = Step.ARRIVE; step != null; ) {
             try {
                 step = step.take(this);
             } catch (Throwable trouble) {
@@ -100,7 +107,11 @@ final class Worker {
 
     /** Runs tasks from one queue until it is empty, its turn is over, or more timers have come due. */
     private Step runTasks() {
-        int collections = backlog.collections.get();
+        // Locals, because every atomic step in the loop would have the fields read again.
+        AtomicInteger collections = backlog.collections;
+        Feed feed = this.feed;
+        Tally tally = this.tally;
+        int collected = collections.get();
         Lane lane = feed.pick();
         if (lane == null) {
             return Step.SEARCH;
@@ -115,8 +126,7 @@ final class Worker {
             if (ran == 0) {
                 becomeBusy();
             }
-            run(entry);
-        } while (++ran < most && backlog.collections.get() == collections);
+            run(entry, tally); } while (++ran < most && collections.get() == collected);
         streak += ran;
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
@@ -135,7 +145,7 @@ final class Worker {
         }
     }
 
-    private void run(Runnable entry) {
+    private void run(Runnable entry, Tally tally) {
         // An interrupt that is set now was meant for an earlier task, unless it comes from shutdownNow.
         if (Thread.interrupted() && engine.lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
@@ -172,8 +182,7 @@ final class Worker {
     }
 
     private Step keepTime() {
-        engine.timekeeping.collectDue();
-        feed.preferTimers();
+        engine.timekeeping.collectDue(feed.takesTimerNext());
         return Step.RUN;
     }
 
