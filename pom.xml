@@ -204,5 +204,19 @@
         </plugins>
       </build>
     </profile>
+    <!-- `mvn -Pchecks` runs the model checks, and no other test. Needs JDK 25: run Maven on it, or set JDK25_HOME. -->
+    <profile>
+      <id>checks</id>
+      <modules>
+        <module>checks</module>
+      </modules>
+      <properties>
+        <test>dev.millpond.**.*Check</test>
+        <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+      </properties>
+      <build>
+        <defaultGoal>test</defaultGoal>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -1,0 +1,91 @@
+package dev.millpond.model;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.VarHandle;
+import java.security.ProtectionDomain;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * A Java agent that lets Fray switch threads before the shared accesses in Millpond that it would pass over: most
+ * {@link VarHandle} modes, field updaters, a synchronizer's state, and interrupts. It would take each of them as one
+ * step with whatever came before, and so never explore the races in between.
+ */
+public final class SwitchPoints implements ClassFileTransformer {
+    private static final Set<String> SEEN_BY_FRAY = Set.of("compareAndSet", "getVolatile", "setVolatile");
+    private static final AtomicInteger WATCHED_BY_FRAY = new AtomicInteger();
+
+    private SwitchPoints() {}
+
+    public static void premain(String arguments, Instrumentation instrumentation) {
+        instrumentation.addTransformer(new SwitchPoints());
+    }
+
+    /** Lets any other thread run here. */
+    public static void reach() {
+        WATCHED_BY_FRAY.get();
+    }
+
+    /**
+     * Stands in for {@link Semaphore#tryAcquire()}, which under Fray wrongly throws if the thread has been interrupted.
+     * Fray does not switch threads between draining and releasing.
+     */
+    public static boolean tryAcquire(Semaphore semaphore) {
+        reach();
+        int permits = semaphore.drainPermits();
+        if (permits > 1) {
+            semaphore.release(permits - 1);
+        }
+        return permits > 0;
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] code) {
+        if (name == null || !name.startsWith("dev/millpond/")) {
+            return null;
+        }
+        ClassWriter writer = new ClassWriter(0);
+        ClassVisitor marker = new ClassVisitor(Opcodes.ASM9, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String method, String type, String generic, String[] thrown) {
+                return new AccessMarker(super.visitMethod(access, method, type, generic, thrown));
+            }
+        };
+        new ClassReader(code).accept(marker, 0);
+        return writer.toByteArray();
+    }
+
+    private static boolean isMissedByFray(String owner, String method) {
+        return (owner.equals("java/lang/invoke/VarHandle") && !SEEN_BY_FRAY.contains(method))
+                || owner.endsWith("FieldUpdater")
+                || method.equals("compareAndSetState")
+                || (owner.equals("java/lang/Thread") && method.startsWith("interrupt"));
+    }
+
+    private static final class AccessMarker extends MethodVisitor {
+        AccessMarker(MethodVisitor next) {
+            super(Opcodes.ASM9, next);
+        }
+
+        @Override
+        public void visitMethodInsn(int opcode, String owner, String method, String type, boolean onInterface) {
+            String self = Type.getInternalName(SwitchPoints.class);
+            if ((owner + "." + method + type).equals("java/util/concurrent/Semaphore.tryAcquire()Z")) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, self, method, "(L" + owner + ";)Z", false);
+                return;
+            }
+            if (isMissedByFray(owner, method)) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, self, "reach", "()V", false);
+            }
+            super.visitMethodInsn(opcode, owner, method, type, onInterface);
+        }
+    }
+}
