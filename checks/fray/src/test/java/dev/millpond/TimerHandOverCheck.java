@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import static dev.millpond.model.Threads.dawdle;
 import static dev.millpond.model.Threads.race;
 import static dev.millpond.model.Threads.settle;
 import static java.time.Duration.ofMillis;
@@ -24,6 +25,7 @@ class TimerHandOverCheck {
             Probe soon = new Probe();
             pool.schedule(late, 9, SECONDS);
             pool.submit(new Probe()).get();
+            dawdle();
             pool.schedule(soon, 1, SECONDS);
             rig.pass(ofSeconds(1).minusNanos(1));
             assertThat(soon.runs()).as("starts before the deadline").isZero();
@@ -43,6 +45,7 @@ class TimerHandOverCheck {
             settle();
             // The keeper wakes for the cancelled timer, finds nothing due, and goes back to sleep.
             rig.clock.advance(ofSeconds(1));
+            dawdle();
             Probe soon = new Probe();
             pool.schedule(soon, 1, SECONDS);
             rig.pass(ofSeconds(1));
@@ -69,6 +72,7 @@ class TimerHandOverCheck {
             pool.schedule(blocking, 1, SECONDS);
             settle();
             rig.clock.advance(ofSeconds(1));
+            dawdle();
             pool.schedule(timer, 1, SECONDS);
             rig.pass(ofSeconds(1).plus(GRACE));
             rig.assertStarted(blocking, timer);
@@ -97,6 +101,7 @@ class TimerHandOverCheck {
             Probe soon = new Probe();
             pool.schedule(new Probe(), 1, SECONDS).cancel(false);
             rig.clock.advance(ofSeconds(1).plus(GRACE));
+            dawdle();
             pool.schedule(soon, 1, SECONDS);
             rig.pass(ofSeconds(1).plus(GRACE));
             rig.assertStarted(soon);
@@ -109,6 +114,7 @@ class TimerHandOverCheck {
             Job<?> last = pool.schedule(new Probe(), 1, DAYS);
             rig.pass(Rig.KEEP_ALIVE);
             last.cancel(false);
+            dawdle();
             Probe timer = new Probe();
             pool.schedule(timer, 1, SECONDS);
             rig.pass(ofSeconds(1).plus(GRACE));

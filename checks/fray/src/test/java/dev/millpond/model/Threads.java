@@ -7,6 +7,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Control over the threads of a scenario. */
 public final class Threads {
+    private static final int LONGEST_DAWDLE = 64;
+    private static int dawdles;
+
     private Threads() {}
 
     /** Runs each action on a thread of its own, and waits for them all. */
@@ -19,6 +22,16 @@ public final class Threads {
         }
         for (Thread thread : threads) {
             thread.join();
+        }
+    }
+
+    /**
+     * Takes some idle steps, a different number each time. Fray seldom holds a thread back for long, so without this a
+     * short call would nearly always be over before another thread is far along a long path.
+     */
+    public static void dawdle() {
+        for (int steps = dawdles++ % LONGEST_DAWDLE; steps > 0; steps--) {
+            SwitchPoints.reach();
         }
     }
 
