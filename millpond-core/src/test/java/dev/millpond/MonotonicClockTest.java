@@ -1,7 +1,5 @@
 package dev.millpond;
 
-import dev.millpond.support.Gate;
-import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -12,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millpond.support.Caller;
 import dev.millpond.support.Fixture;
+import dev.millpond.support.Gate;
 import dev.millpond.support.ManualClock;
 import dev.millpond.support.Threads;
 import java.time.Duration;
@@ -24,7 +23,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -85,7 +83,8 @@ class MonotonicClockTest extends Fixture {
         Gate gate = occupy(pool, 1);
         var timerRuns = new AtomicInteger();
         // Each run outlasts the period, so the series never catches up.
-        pool.scheduleAtFixedRate(() -> clock.advance(SECOND.multipliedBy(timerRuns.incrementAndGet() < 1_000 ? 2 : 0)), 1, 1, SECONDS);
+        pool.scheduleAtFixedRate(
+                () -> clock.advance(SECOND.multipliedBy(timerRuns.incrementAndGet() < 1_000 ? 2 : 0)), 1, 1, SECONDS);
         IntStream.range(0, 20).forEach(i -> pool.execute(() -> ran.add(timerRuns.get())));
 
         clock.advance(SECOND);

@@ -1,8 +1,5 @@
 package dev.millpond;
 
-import org.junit.jupiter.api.RepeatedTest;
-import java.util.stream.IntStream;
-import java.util.concurrent.CountDownLatch;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -14,9 +11,12 @@ import dev.millpond.support.Gate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 
 class OneThreadOrderTest extends Fixture {
@@ -83,7 +83,8 @@ class OneThreadOrderTest extends Fixture {
     @RepeatedTest(20)
     void shutdownNowLeavesNoGapInWhatRanAndReturnsTheRestInOrder() throws Exception {
         Gate gate = occupy(pool, 1);
-        List<Runnable> tasks = IntStream.range(0, 100_000).mapToObj(this::record).toList();
+        List<Runnable> tasks =
+                IntStream.range(0, 100_000).mapToObj(this::record).toList();
         var started = new CountDownLatch(1);
         pool.execute(started::countDown);
         tasks.forEach(pool::execute);
@@ -92,8 +93,12 @@ class OneThreadOrderTest extends Fixture {
 
         List<Runnable> returned = pool.shutdownNow();
         finish(pool);
-        assertThat(ran.equals(IntStream.range(0, ran.size()).boxed().toList())).as("what ran is a prefix").isTrue();
-        assertThat(returned.equals(tasks.subList(ran.size(), tasks.size()))).as("the rest is returned").isTrue();
+        assertThat(ran.equals(IntStream.range(0, ran.size()).boxed().toList()))
+                .as("what ran is a prefix")
+                .isTrue();
+        assertThat(returned.equals(tasks.subList(ran.size(), tasks.size())))
+                .as("the rest is returned")
+                .isTrue();
     }
 
     private Runnable record(int number) {

@@ -1,6 +1,5 @@
 package dev.millpond;
 
-import java.util.concurrent.ExecutorCompletionService;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.HOURS;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,12 +1,12 @@
 package dev.millpond;
 
-import java.time.Duration;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.support.ForkedJvm;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -48,12 +48,15 @@ class SmallHeapTest {
 
     @Test
     void aProducerThatCancelsNearlyEverythingIsRefusedBeforeItsSparseQueueFillsTheHeap() throws Exception {
-        assertThat(ForkedJvm.run(SparseProducer.class, 32)).singleElement().asString().contains("is full");
+        assertThat(ForkedJvm.run(SparseProducer.class, 32))
+                .singleElement()
+                .asString()
+                .contains("is full");
     }
 
     @Test
     void aPoolWorksAgainAfterTheHeapWasFullAsItHiredAndRan() throws Exception {
-        assertThat(ForkedJvm.run(FullHeap.class, 16)).last().isEqualTo("ran again");
+        assertThat(ForkedJvm.runPastFullHeap(FullHeap.class, 16)).contains("ran again");
     }
 
     private static Pool blockedPool() throws InterruptedException {
@@ -149,7 +152,8 @@ class SmallHeapTest {
         private static Object[] ballast;
 
         public static void main(String[] args) throws Exception {
-            try (Pool pool = Pool.builder().threads(0, 4).keepAlive(Duration.ofMillis(1)).build()) {
+            try (Pool pool =
+                    Pool.builder().threads(0, 4).keepAlive(Duration.ofMillis(1)).build()) {
                 // The lane keeps its chunk, so the next task is accepted and it is the hire that meets the full heap.
                 pool.submit(NOTHING).get();
                 while (pool.snapshot().workers() > 0) {

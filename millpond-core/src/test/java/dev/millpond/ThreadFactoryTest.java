@@ -1,8 +1,5 @@
 package dev.millpond;
 
-import dev.millpond.support.Gate;
-import dev.millpond.support.Threads;
-import java.util.concurrent.atomic.AtomicInteger;
 import static dev.millpond.support.Eventually.awaitTermination;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -16,6 +13,7 @@ import dev.millpond.support.Threads;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -19,14 +19,25 @@ public final class ForkedJvm {
     /** Checks that the JVM exits by itself with status zero, and gives the lines that it printed on either stream. */
     public static List<String> run(Class<?> program, int heapMegabytes, String... arguments)
             throws IOException, InterruptedException {
+        return run(program, heapMegabytes, "-XX:+ExitOnOutOfMemoryError", List.of(arguments));
+    }
+
+    /** As {@link #run}, for a program that fills its heap on purpose. */
+    public static List<String> runPastFullHeap(Class<?> program, int heapMegabytes)
+            throws IOException, InterruptedException {
+        return run(program, heapMegabytes, "-XX:-ExitOnOutOfMemoryError", List.of());
+    }
+
+    private static List<String> run(Class<?> program, int heapMegabytes, String flag, List<String> arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx" + heapMegabytes + "m",
-                "-XX:+ExitOnOutOfMemoryError",
+                flag,
                 "-cp",
                 System.getProperty("java.class.path"),
                 program.getName()));
-        command.addAll(List.of(arguments));
+        command.addAll(arguments);
 
         Path output = Files.createTempFile("millpond-fork", ".log");
         var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());

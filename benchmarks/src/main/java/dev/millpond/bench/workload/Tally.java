@@ -1,7 +1,5 @@
 package dev.millpond.bench.workload;
 
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
 
@@ -38,7 +36,8 @@ final class Tally {
 
     private long sum() {
         long sum = 0;
-        for (int cell = PADDING; cell < cells.length(); cell += PADDING) { sum += cells.getAcquire(cell);
+        for (int cell = PADDING; cell < cells.length(); cell += PADDING) {
+            sum += cells.getAcquire(cell);
         }
         return sum;
     }

@@ -12,7 +12,8 @@ final class Chunk extends ChunkLayout.Hints {
     private static final AtomicReferenceFieldUpdater<ChunkLayout.Shared, Chunk> NEXT =
             AtomicReferenceFieldUpdater.newUpdater(ChunkLayout.Shared.class, Chunk.class, "next");
 
-    private static final AtomicIntegerFieldUpdater<ChunkLayout.Shared> GONE = AtomicIntegerFieldUpdater.newUpdater(ChunkLayout.Shared.class, "gone");
+    private static final AtomicIntegerFieldUpdater<ChunkLayout.Shared> GONE =
+            AtomicIntegerFieldUpdater.newUpdater(ChunkLayout.Shared.class, "gone");
 
     Chunk(long base, int length) {
         super(base, length);
@@ -27,7 +28,9 @@ final class Chunk extends ChunkLayout.Hints {
     }
 
     /** Returns true once, though both a consumer and a sweep may take the chunk out of its lane. */
-    boolean markGone() { return GONE.compareAndSet(this, 0, 1); }
+    boolean markGone() {
+        return GONE.compareAndSet(this, 0, 1);
+    }
 
     boolean relink(@Nullable Chunk expected, Chunk value) {
         return NEXT.compareAndSet(this, expected, value);

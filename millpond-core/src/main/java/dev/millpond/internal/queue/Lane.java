@@ -40,7 +40,7 @@ public final class Lane {
     private final int chunkSize;
     private final IntPredicate reserve;
     private final AtomicLong slotsGone = new AtomicLong();
- private volatile Chunk head = new Chunk(0, 0);
+    private volatile Chunk head = new Chunk(0, 0);
     private volatile Chunk tail = head;
 
     /** Makes a lane that asks {@code reserve} for room once per chunk, with the number of slots that it wants. */
@@ -152,13 +152,16 @@ public final class Lane {
         TAIL.compareAndSet(this, spent, next);
         if (HEAD.compareAndSet(this, spent, next)) {
             // Otherwise a spent chunk in the old generation would keep all its successors alive.
-            spent.next = spent; countGone(spent);
+            spent.next = spent;
+            countGone(spent);
         }
         return head;
     }
 
     private void countGone(Chunk chunk) {
-        if (chunk.markGone()) { slotsGone.addAndGet(chunk.slots.length); }
+        if (chunk.markGone()) {
+            slotsGone.addAndGet(chunk.slots.length);
+        }
     }
 
     /**
@@ -189,7 +192,7 @@ public final class Lane {
     /** Takes each task that matches, oldest first, and unlinks the chunks that this leaves spent. */
     public void removeIf(Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
         long end = accepted();
-        
+
         Chunk kept = null;
         Chunk chunk = head;
         while (chunk != null && chunk.base < end) {
@@ -200,14 +203,14 @@ public final class Lane {
                 next = head;
             } else if (spent && next != null && kept != null) {
                 TAIL.compareAndSet(this, chunk, next);
-                if (kept.relink(chunk, next)) { countGone(chunk); }
+                if (kept.relink(chunk, next)) {
+                    countGone(chunk);
+                }
             } else {
                 kept = chunk;
-                
             }
             chunk = next;
         }
-        
     }
 
     private static boolean removeFrom(Chunk chunk, Predicate<? super Runnable> matches, Consumer<Runnable> removed) {
@@ -222,8 +225,12 @@ public final class Lane {
                 if (!matches.test(task)) {
                     spent = false;
                 } else if (Chunk.replace(slots, index, task, slots)) {
-                    removed.accept(task); } }
-            if (spent) { chunk.takeHint = index + 1; }
+                    removed.accept(task);
+                }
+            }
+            if (spent) {
+                chunk.takeHint = index + 1;
+            }
         }
         return spent;
     }

@@ -303,7 +303,7 @@ public abstract class Task implements Runnable {
     }
 
     /** Finds a field of the class that made the lookup. */
- protected static VarHandle field(MethodHandles.Lookup lookup, String name, Class<?> type) {
+    protected static VarHandle field(MethodHandles.Lookup lookup, String name, Class<?> type) {
         try {
             return lookup.findVarHandle(lookup.lookupClass(), name, type);
         } catch (ReflectiveOperationException e) {

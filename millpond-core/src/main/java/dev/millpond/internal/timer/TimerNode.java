@@ -26,10 +26,10 @@ public abstract class TimerNode extends Task {
     /** The tier of a node that is in no wheel. */
     static final int UNARMED = 0;
 
- private static final VarHandle DEADLINE = field(MethodHandles.lookup(), "deadline", long.class);
+    private static final VarHandle DEADLINE = field(MethodHandles.lookup(), "deadline", long.class);
 
     /** Others may read it while a periodic run sets it, hence the handle. The wheel reads it under its lock. */
- long deadline;
+    long deadline;
 
     /** The arming order in the high bits, and in the low bits the stripe, which never changes once it is set. */
     private int ticket;
@@ -53,7 +53,8 @@ public abstract class TimerNode extends Task {
 
     /** Returns when the node is due. */
     public final long deadline() {
-        return (long) DEADLINE.getOpaque(this); }
+        return (long) DEADLINE.getOpaque(this);
+    }
 
     /** Sets when the node is due. It must not be armed. */
     public final void setDeadline(long deadline) {
@@ -67,9 +68,11 @@ public abstract class TimerNode extends Task {
 
     /** Orders by deadline, and equal deadlines by arming, as long as they were armed within 2^26 armings. */
     public final int compareDue(TimerNode other) {
-        if (deadline != other.deadline) { return Long.compare(deadline, other.deadline); }
-// Huge delays all tie, however far apart they were armed, and a difference that wraps is not a total order.
-return deadline == NEVER ? Integer.compare(ticket, other.ticket) : ticket - other.ticket;
+        if (deadline != other.deadline) {
+            return Long.compare(deadline, other.deadline);
+        }
+        // Huge delays all tie, however far apart they were armed, and a difference that wraps is not a total order.
+        return deadline == NEVER ? Integer.compare(ticket, other.ticket) : ticket - other.ticket;
     }
 
     final int stripe() {

@@ -21,7 +21,6 @@ public final class Backlog {
     /** This many empty slots take about as much memory as a small task, and as much time to sweep as a cancel. */
     private static final int SLOTS_PER_TASK = 8;
 
-    
     /** Submissions. Each thread keeps to one lane, which keeps its tasks in order. */
     final Lane[] lanes;
 
@@ -37,9 +36,9 @@ public final class Backlog {
     volatile long readySince;
 
     /** The deadline of the timer that was put in {@link #ready} last. */
- private volatile long latestReady;
+    private volatile long latestReady;
 
- private final Totals totals;
+    private final Totals totals;
     private final long limit;
     private final int chunkSize;
     private final Consumer<TimerNode> makeReady;
@@ -65,7 +64,10 @@ public final class Backlog {
             lanes[index] = new Lane(chunkSize, this::reserve);
         }
         this.ready = new Lane(chunkSize, slots -> true);
-        this.makeReady = timer -> { ready.offer(timer); latestReady = timer.deadline(); };
+        this.makeReady = timer -> {
+            ready.offer(timer);
+            latestReady = timer.deadline();
+        };
         this.timers = new Timers(width, chunkSize, this::reserve);
     }
 

@@ -28,7 +28,7 @@ public final class Crew {
     }
 
     /** Runs the body on a new thread. If this throws, or returns false as the pool has ended, the body does not run. */
- boolean start(ThreadFactory factory, Runnable body) {
+    boolean start(ThreadFactory factory, Runnable body) {
         Thread thread = factory.newThread(() -> {
             if (includes(Thread.currentThread())) {
                 try {
@@ -40,7 +40,9 @@ public final class Crew {
         });
         lock.lock();
         try {
-            if (ended.getCount() == 0) { return false; }
+            if (ended.getCount() == 0) {
+                return false;
+            }
             threads.add(thread);
         } finally {
             lock.unlock();
@@ -49,7 +51,9 @@ public final class Crew {
             thread.start();
         } catch (Throwable failure) {
             leave(thread);
-            throw failure; } return true;
+            throw failure;
+        }
+        return true;
     }
 
     private void leave(Thread thread) {

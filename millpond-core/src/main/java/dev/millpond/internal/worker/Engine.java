@@ -87,7 +87,9 @@ public final class Engine extends Host {
     /** Arms a periodic task for its next run. Returns false if the pool is shut down. */
     public boolean repeat(TimerNode task, long now) {
         boolean armed = arm(task, now, false);
-        if (armed && backlog.reorderAfterArming(task)) { timekeeping.ensureWatched(); }
+        if (armed && backlog.reorderAfterArming(task)) {
+            timekeeping.ensureWatched();
+        }
         return armed;
     }
 
@@ -171,12 +173,13 @@ public final class Engine extends Host {
 
     void workerArrived() {
         peakWorkers.accumulateAndGet(idlers.workers(), Math::max);
-        
+
         // It may have been started before a factory showed whether its threads are daemons.
         supervisor.rouse();
- idlers.arrive(); }
+        idlers.arrive();
+    }
 
- void workerRetired() {
+    void workerRetired() {
         timekeeping.ensureWatched();
         if (idlers.workers() == 0) {
             supervisor.rouse();
@@ -190,7 +193,8 @@ public final class Engine extends Host {
         if (lifecycle.isShutdown()) {
             return new RejectedExecutionException(label() + " is shut down");
         }
-        return new RejectedExecutionException(label() + " is full: its backlog is the size of " + backlog.load() + " tasks, and its limit is " + settings.tuning().pendingLimit()
+        return new RejectedExecutionException(label() + " is full: its backlog is the size of " + backlog.load()
+                + " tasks, and its limit is " + settings.tuning().pendingLimit()
                 + ", one per 128 bytes of maximum heap. Submit more slowly or raise the heap size.");
     }
 }

@@ -66,7 +66,9 @@ final class Feed extends Lane.Taker {
     }
 
     /** Returns whether the next task will be a due timer, if there is one. */
- boolean takesTimerNext() { return timersNext; }
+    boolean takesTimerNext() {
+        return timersNext;
+    }
 
     /** Starts afresh after a rest, since the tasks before it say little about those to come. */
     void restart() {

@@ -45,7 +45,7 @@ final class Idlers {
         this.maxWorkers = maxWorkers;
         this.workers = new AtomicInteger(minWorkers);
         this.arriving = minWorkers;
- counts.set(SPARE, minWorkers == 0 ? maxWorkers : 0);
+        counts.set(SPARE, minWorkers == 0 ? maxWorkers : 0);
     }
 
     /** Returns whether queued work would need a spare to be called. */
@@ -63,7 +63,11 @@ final class Idlers {
             }
             called = parked.size() == 0 ? keeper : parked.top();
             if (called == null) {
-                workers.incrementAndGet(); arriving++; return true; } startSearching();
+                workers.incrementAndGet();
+                arriving++;
+                return true;
+            }
+            startSearching();
             unlist(called);
             called.called = true;
         } finally {
@@ -138,7 +142,11 @@ final class Idlers {
         lock.lock();
         try {
             workers.decrementAndGet();
-            arriving--; hiring = false; } finally { recountAndUnlock(); }
+            arriving--;
+            hiring = false;
+        } finally {
+            recountAndUnlock();
+        }
     }
 
     void resumeHiring() {
@@ -190,7 +198,9 @@ final class Idlers {
     }
 
     private void recountAndUnlock() {
-        counts.set(SPARE, parked.size() + (keeper == null ? 0 : 1) + (hiring && arriving == 0 ? maxWorkers - workers() : 0));
+        counts.set(
+                SPARE,
+                parked.size() + (keeper == null ? 0 : 1) + (hiring && arriving == 0 ? maxWorkers - workers() : 0));
         lock.unlock();
     }
 }

@@ -36,6 +36,10 @@ public final class Lifecycle {
         if (!isShutdown()) {
             finish(close(engine.backlog::close));
         }
+        // If no thread at all could be started for what is left, no later submission will try again.
+        if (engine.workers() == 0 && !engine.backlog.isEmpty()) {
+            engine.callWorker();
+        }
     }
 
     /** Refuses new tasks, interrupts running ones, and cancels and returns those that have not started. */

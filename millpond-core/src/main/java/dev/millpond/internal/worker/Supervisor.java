@@ -46,7 +46,10 @@ final class Supervisor {
                 return wakeBy(time);
             }
             Sleeper sleeper = new Sleeper(engine.clock);
-            if (engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper))) { onDuty = sleeper; } lastStartFailed = false;
+            if (engine.crew.start(engine.settings.threads()::supervisor, () -> supervise(sleeper))) {
+                onDuty = sleeper;
+            }
+            lastStartFailed = false;
             return true;
         } catch (Throwable failure) {
             toReport = lastStartFailed ? null : failure;
@@ -94,7 +97,7 @@ final class Supervisor {
                         != engine.settings.threads().isDaemon()) {
             return false;
         }
-        
+
         boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
         long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;
         boolean unattended = engine.idlers.workers() == 0 && !backlog.timers.isEmpty();

@@ -126,7 +126,8 @@ final class Worker {
             if (ran == 0) {
                 becomeBusy();
             }
-            run(entry, tally); } while (++ran < most && collections.get() == collected);
+            run(entry, tally);
+        } while (++ran < most && collections.get() == collected);
         streak += ran;
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }

@@ -52,13 +52,12 @@ class LaneTest {
         fill(20 * CHUNK + 1);
         List<Integer> removed = new ArrayList<>();
 
-        long slotsKept =
-                lane.removeIf(entry -> numberOf(entry) % (20 * CHUNK) != 0, entry -> removed.add(numberOf(entry)));
+        lane.removeIf(entry -> numberOf(entry) % (20 * CHUNK) != 0, entry -> removed.add(numberOf(entry)));
 
         assertThat(removed).hasSize(20 * CHUNK - 1).isSorted();
-        assertThat(slotsKept).isEqualTo(2L * CHUNK);
-        assertThat(lane.removeIf(entry -> false, entry -> {})).isEqualTo(slotsKept);
+        assertThat(lane.slotsHeld()).isEqualTo(2L * CHUNK);
         assertThat(drain()).containsExactly(0, 20 * CHUNK);
+        assertThat(lane.slotsHeld()).isEqualTo(CHUNK);
     }
 
     private boolean reserve(int slots) {

@@ -21,6 +21,7 @@ class IdlersTest {
             idlers.stopSearching();
         }
         assertThat(idlers.call()).isTrue();
+        idlers.arrive();
         idlers.stopSearching();
         assertThat(idlers.needsCall()).as("at the maximum").isFalse();
     }
@@ -51,6 +52,7 @@ class IdlersTest {
 
     private static Sleeper park(Idlers idlers) {
         Sleeper sleeper = new Sleeper(Clock.SYSTEM);
+        idlers.arrive();
         idlers.park(sleeper);
         idlers.stopSearching();
         return sleeper;
