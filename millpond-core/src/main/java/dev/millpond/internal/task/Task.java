@@ -269,9 +269,7 @@ public abstract class Task implements Runnable {
         }
     }
 
-    /** Reads the header of the user's task, to bring it into the cache. The result means nothing. */
-    public final int touchTask() {
-        return payload instanceof Task ? 1 : 0;
+    /** Reads what {@link #execute} will, to bring it into the cache. The result means nothing. */ public final int prefetch() { return state + (payload instanceof Task ? 1 : 0);
     }
 
     /** Returns the pool that holds this task. */

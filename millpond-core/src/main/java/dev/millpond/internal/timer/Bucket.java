@@ -17,7 +17,7 @@ final class Bucket extends NodeList {
         long sum = 0;
         for (int index = size() - count; index < size(); index++) {
             TimerNode node = get(index);
-            sum += node.deadline + (withTasks ? node.touchTask() : 0);
+            sum += node.deadline + node.index() + (withTasks ? node.prefetch() : 0);
         }
         return sum;
     }

@@ -30,7 +30,7 @@ final class Feed extends Lane.Taker {
     private final int home;
     private int current;
     private boolean timersNext = true;
-    private boolean alternating;
+    private boolean alternating; private boolean wasContended;
     private int turnLength = 1;
     private int leftInTurn = 1;
     private long turnStart;
@@ -82,7 +82,10 @@ final class Feed extends Lane.Taker {
         boolean quick = took < TURN_NANOS && turnLength == LONGEST_TURN;
         int previous = current;
         current = nextLane();
-        Pace pace = !quick ? Pace.SLOW : lostRaces >= CONTENDED && current == previous ? Pace.CROWDED : Pace.QUICK;
+        // One contended turn may be a visit from a worker that is about to go back to its own lane.
+ boolean contended = lostRaces >= CONTENDED && current == previous;
+ Pace pace = !quick ? Pace.SLOW : contended && wasContended ? Pace.CROWDED : Pace.QUICK;
+ wasContended = contended && pace != Pace.CROWDED;
         long fitting = turnLength * TURN_NANOS / (took + 1);
         turnLength = (int) Math.max(1, Math.min(fitting, Math.min(4 * turnLength, LONGEST_TURN)));
         leftInTurn = turnLength;

@@ -61,7 +61,7 @@ final class Parking {
             if (engine.lifecycle.isDrained() && idlers.retire(sleeper, false)) {
                 return Reason.RETIRED;
             }
-            long attention = keepsTime ? timers.attention() : NEVER;
+            long attention = keepsTime ? engine.timekeeping.collectAt() : NEVER;
             if (attention <= now) {
                 return idlers.unpark(sleeper) ? Reason.TIMERS_DUE : Reason.CALLED;
             }

@@ -3,7 +3,7 @@ package dev.millpond.internal.worker;
 /**
  * How the keeper sleeps for a timer. A park overshoots by tens of microseconds, so for sparse timers it wakes that much
  * early and spins for the rest. The overshoot is learnt as it goes, and the spinning is held to a small share of one
- * processor. Dense timers come several to a wake-up anyway, so for them it only parks.
+ * processor. Dense timers come several to a wake-up anyway, so for them it only parks, and a flood is collected in batches.
  *
  * <p>It passes from one keeper to the next. Should two overlap, the fields race, which can only mistime a wake-up by a
  * fraction of a millisecond.
@@ -25,6 +25,7 @@ final class Punctuality {
     private static final int FLOOD_SPACING_NANOS = 2_000;
 
     private static final int FLOOD_GAP_NANOS = 200_000;
+ private static final int WINDOW_NANOS = 1_000_000;
 
     private final Clock clock;
     private final boolean realTime;
@@ -32,10 +33,14 @@ final class Punctuality {
     private int lead = 80_000;
     private int credit = MOST_CREDIT_NANOS;
     private volatile long lastSleep;
-    private volatile long lastCollection;
+    private volatile long windowStart;
+    private int timersInWindow;
 
-    /** The mean time between the timers that were collected last. */
+    /** The mean time between the timers of the last window. */
     private int spacing = Integer.MAX_VALUE;
+
+    /** In a flood, timers are left to gather until this time. */
+    private volatile long gatherUntil;
 
     Punctuality(Tuning tuning) {
         this.clock = tuning.clock();
@@ -43,21 +48,32 @@ final class Punctuality {
         this.maySpin = tuning.processors() > 1;
     }
 
-    void collected(int count, long now) {
-        // One or two timers in quick succession are chance, and say nothing about density.
-        spacing = count <= 2 ? Integer.MAX_VALUE : (int) Math.min((now - lastCollection) / count, Integer.MAX_VALUE);
-        lastCollection = now;
+    /** Notes a collection of due timers, and whether it left any. */
+    void collected(int count, long now, boolean caughtUp) {
+        int timers = timersInWindow + count;
+        long window = now - windowStart;
+        if (window >= WINDOW_NANOS && timers > 0) {
+            spacing = (int) Math.min(window / timers, Integer.MAX_VALUE);
+            windowStart = now;
+            timers = 0;
+        }
+        timersInWindow = timers;
+        if (realTime && caughtUp && spacing < FLOOD_SPACING_NANOS) {
+            gatherUntil = now + FLOOD_GAP_NANOS;
+        }
+    }
+
+    /** Returns when to collect timers that want attention at the given time. */
+    long collectAt(long attention) {
+        return Math.max(attention, gatherUntil);
     }
 
     /** Sleeps until the given time or the sleeper's alarm, and returns the time then. */
     long sleep(Sleeper sleeper, long now, long time) {
-        if (realTime && spacing < FLOOD_SPACING_NANOS) {
-            return sleeper.sleep(Math.max(time, lastCollection + FLOOD_GAP_NANOS), 0);
-        }
         credit = (int) Math.min(credit + (now - lastSleep) / SHARE, MOST_CREDIT_NANOS);
         lastSleep = now;
-        boolean early = realTime && maySpin && credit > 0 && spacing >= DENSE_SPACING_NANOS;
-        return early ? wakeEarly(sleeper, now, time) : sleeper.sleep(time, 0);
+        boolean sparse = spacing >= DENSE_SPACING_NANOS || time - now > WINDOW_NANOS;
+        return realTime && maySpin && credit > 0 && sparse ? wakeEarly(sleeper, now, time) : sleeper.sleep(time, 0);
     }
 
     private long wakeEarly(Sleeper sleeper, long now, long time) {

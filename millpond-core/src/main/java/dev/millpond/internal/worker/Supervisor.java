@@ -110,7 +110,7 @@ final class Supervisor {
     }
 
     private long coverTime() {
-        return TimerNode.after(engine.backlog.timers.attention(), Timekeeping.GRACE_NANOS);
+        return TimerNode.after(engine.timekeeping.collectAt(), Timekeeping.GRACE_NANOS);
     }
 
     private boolean isNeeded() {

@@ -7,7 +7,7 @@ import dev.millpond.internal.timer.Timers;
  * Who watches the timers. One parked worker, the <i>keeper</i>, sleeps until the next is due and runs it itself, which
  * saves a hand-off. The supervisor stands behind it, for when the keeper is away and does not come back in time.
  *
- * <p><b>Invariant.</b> While a timer is armed, the keeper's alarm is no later than the timers' attention, or the
+ * <p><b>Invariant.</b> While a timer is armed, the keeper's alarm is no later than {@link #collectAt}, or the
  * supervisor's is no later than that plus {@link #GRACE_NANOS}. An armer publishes its timer and then looks for the
  * keeper. A keeper leaves its post and then looks at the timers. Either may find that the supervisor has to cover.
  */
@@ -25,6 +25,11 @@ final class Timekeeping {
         this.idlers = idlers;
     }
 
+    /** Returns when a worker should next call {@link #collectDue}. */
+    long collectAt() {
+        return engine.punctuality.collectAt(timers.attention());
+    }
+
     /** Sees to it that someone is watching. Call it after arming a first timer, and after leaving the keeper's post. */
     void ensureWatched() {
         if (timers.isEmpty()) {
@@ -32,10 +37,10 @@ final class Timekeeping {
         }
         Sleeper keeper = idlers.keeper();
         if (keeper != null) {
-            keeper.wakeBy(timers.attention());
+            keeper.wakeBy(collectAt());
             return;
         }
-        coverFrom(timers.attention());
+        coverFrom(collectAt());
         if (idlers.workers() == 0) {
             engine.callWorker();
         }
@@ -48,11 +53,9 @@ final class Timekeeping {
     void collectDue(boolean startsFirst) {
         long now = engine.now();
         int count = engine.backlog.collectDue(now);
-        if (count > 0) {
-            engine.punctuality.collected(count, now);
-        }
+        engine.punctuality.collected(count, now, timers.attention() > now);
         if (count > (startsFirst ? 1 : 0)) {
-            coverFrom(now);
+            coverFrom(engine.punctuality.collectAt(now));
         }
         ensureWatched();
     }

@@ -170,7 +170,7 @@ final class Worker {
     private Step endTurn() {
         long now = engine.now();
         Feed.Pace pace = feed.endTurn(now);
-        if (idlers.keeper() == null && backlog.timers.attention() <= now) {
+        if (idlers.keeper() == null && engine.timekeeping.collectAt() <= now) {
             return Step.KEEP_TIME;
         }
         if (pace == Feed.Pace.CROWDED && standby.nappers.tryAcquire()) {
@@ -191,7 +191,7 @@ final class Worker {
         startSearching();
         boolean inStream = streak > 4;
         streak = 0;
-        long untilTimers = idlers.keeper() == null ? backlog.timers.attention() - engine.now() : Long.MAX_VALUE;
+        long untilTimers = idlers.keeper() == null ? engine.timekeeping.collectAt() - engine.now() : Long.MAX_VALUE;
         if (standby.spinners.tryAcquire()) {
             boolean found = spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers);
             standby.spinners.release();
