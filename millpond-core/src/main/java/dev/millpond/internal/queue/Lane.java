@@ -40,6 +40,9 @@ public final class Lane {
     private final int chunkSize;
     private final IntPredicate reserve;
     private final AtomicLong slotsGone = new AtomicLong();
+    /** Set before the first task is linked. Many lanes are never used, and this spares a look at their chunks. */
+    private volatile boolean used;
+
     private volatile Chunk head = new Chunk(0, 0);
     private volatile Chunk tail = head;
 
@@ -84,6 +87,9 @@ public final class Lane {
             if (next != null) {
                 TAIL.compareAndSet(this, chunk, next);
             } else if (closing || reserve.test(chunkSize)) {
+                if (!used) {
+                    used = true;
+                }
                 chunk.relink(null, new Chunk(chunk.base + slots.length, closing ? 1 : chunkSize));
             } else {
                 return false;
@@ -122,6 +128,9 @@ public final class Lane {
 
     /** Returns whether there was nothing to take at some moment during the call. */
     public boolean isEmpty() {
+        if (!used) {
+            return true;
+        }
         Chunk chunk = head;
         int index = chunk.takeHint;
         while (true) {

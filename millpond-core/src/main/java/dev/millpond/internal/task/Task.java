@@ -269,7 +269,9 @@ public abstract class Task implements Runnable {
         }
     }
 
-    /** Reads what {@link #execute} will, to bring it into the cache. The result means nothing. */ public final int prefetch() { return state + (payload instanceof Task ? 1 : 0);
+    /** Reads what {@link #execute} will, to bring it into the cache. The result means nothing. */
+    public final int prefetch() {
+        return state + (payload instanceof Task ? 1 : 0);
     }
 
     /** Returns the pool that holds this task. */

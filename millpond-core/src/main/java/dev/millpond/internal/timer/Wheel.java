@@ -124,7 +124,8 @@ public final class Wheel {
         // A cascade that is under way is not overdue, however long ago it could have begun.
         long cascadeAt = Math.max(firstRipe, now);
         long young = nursery == null ? NEVER : nursery.attention();
-        attention = Math.min(Math.min(heap.earliest(), young), Math.min(firstInBuckets, cascadeAt)); return expired;
+        attention = Math.min(Math.min(heap.earliest(), young), Math.min(firstInBuckets, cascadeAt));
+        return expired;
     }
 
     /** Visits every armed timer, in no particular order. The action must not change the wheel. */

@@ -30,7 +30,8 @@ final class Feed extends Lane.Taker {
     private final int home;
     private int current;
     private boolean timersNext = true;
-    private boolean alternating; private boolean wasContended;
+    private boolean alternating;
+    private boolean wasContended;
     private int turnLength = 1;
     private int leftInTurn = 1;
     private long turnStart;
@@ -83,9 +84,9 @@ final class Feed extends Lane.Taker {
         int previous = current;
         current = nextLane();
         // One contended turn may be a visit from a worker that is about to go back to its own lane.
- boolean contended = lostRaces >= CONTENDED && current == previous;
- Pace pace = !quick ? Pace.SLOW : contended && wasContended ? Pace.CROWDED : Pace.QUICK;
- wasContended = contended && pace != Pace.CROWDED;
+        boolean contended = lostRaces >= CONTENDED && current == previous;
+        Pace pace = !quick ? Pace.SLOW : contended && wasContended ? Pace.CROWDED : Pace.QUICK;
+        wasContended = contended && pace != Pace.CROWDED;
         long fitting = turnLength * TURN_NANOS / (took + 1);
         turnLength = (int) Math.max(1, Math.min(fitting, Math.min(4 * turnLength, LONGEST_TURN)));
         leftInTurn = turnLength;

@@ -25,7 +25,7 @@ final class Punctuality {
     private static final int FLOOD_SPACING_NANOS = 2_000;
 
     private static final int FLOOD_GAP_NANOS = 200_000;
- private static final int WINDOW_NANOS = 1_000_000;
+    private static final int WINDOW_NANOS = 1_000_000;
 
     private final Clock clock;
     private final boolean realTime;
