@@ -74,7 +74,7 @@ public final class Engine extends Host {
     @Override
     protected boolean spinUntilDone(Task task, long maxNanos) {
         Lane lane = ownLane();
-        return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress() > 1, maxNanos);
+        return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress(), maxNanos);
     }
 
     /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */

@@ -13,16 +13,8 @@ final class Feed extends Lane.Taker {
     private static final int LONGEST_TURN = 256;
     private static final long TURN_NANOS = 50_000;
 
-    /** Losing this many races in a turn of tiny tasks costs more than a second worker on the lane gains. */
+    /** A turn with this many lost races was shared with another worker. */
     private static final int CONTENDED = 4;
-
-    /** What a finished turn was like. */
-    enum Pace {
-        SLOW,
-        QUICK,
-        /** Quick, and shared with another worker, and there is no other lane to go to. */
-        CROWDED
-    }
 
     private final Lane ready;
     private final Lane[] lanes;
@@ -31,7 +23,8 @@ final class Feed extends Lane.Taker {
     private int current;
     private boolean timersNext = true;
     private boolean alternating;
-    private boolean wasContended;
+    private boolean contended;
+    private int nanosPerTask;
     private int turnLength = 1;
     private int leftInTurn = 1;
     private long turnStart;
@@ -78,21 +71,28 @@ final class Feed extends Lane.Taker {
         leftInTurn = turnLength;
     }
 
-    Pace endTurn(long now) {
-        long took = now - turnStart;
-        boolean quick = took < TURN_NANOS && turnLength == LONGEST_TURN;
+    /** Ends a turn, and chooses the lane and the length of the next. */
+    void endTurn(long now) {
         int previous = current;
         current = nextLane();
-        // One contended turn may be a visit from a worker that is about to go back to its own lane.
-        boolean contended = lostRaces >= CONTENDED && current == previous;
-        Pace pace = !quick ? Pace.SLOW : contended && wasContended ? Pace.CROWDED : Pace.QUICK;
-        wasContended = contended && pace != Pace.CROWDED;
-        long fitting = turnLength * TURN_NANOS / (took + 1);
-        turnLength = (int) Math.max(1, Math.min(fitting, Math.min(4 * turnLength, LONGEST_TURN)));
+        contended = lostRaces >= CONTENDED && current == previous;
+        lostRaces = 0;
+        long perTask = (now - turnStart) / turnLength;
+        // The few tasks of a short turn may be a fluke, so they never count as tiny.
+        nanosPerTask = turnLength < LONGEST_TURN / 8 ? Integer.MAX_VALUE : (int) Math.min(perTask, Integer.MAX_VALUE);
+        turnLength = (int) Math.max(1, Math.min(TURN_NANOS / (perTask + 1), Math.min(4 * turnLength, LONGEST_TURN)));
         leftInTurn = turnLength;
         turnStart = now;
-        lostRaces = 0;
-        return pace;
+    }
+
+    /** Returns the pace of the last turn. */
+    int nanosPerTask() {
+        return nanosPerTask;
+    }
+
+    /** Returns whether the last turn was shared with another worker, with no other lane to go to. */
+    boolean wasContended() {
+        return contended;
     }
 
     private @Nullable Lane laneWithWork() {

@@ -19,7 +19,8 @@ final class Spinner {
     /** After this long the partner may well be waiting for this very processor. */
     private static final int YIELD_AFTER_NANOS = 6_000;
 
-    private static final int LEAD_NANOS = 4_000;
+    private static final int LEAD_NANOS_PER_TASK = 12;
+    private static final int LONGEST_LEAD_NANOS = 4_000;
     private static final int MOST_BALANCE = 10 * PARK_NANOS;
     private static final int RAREST_PROBE = 256;
 
@@ -38,11 +39,11 @@ final class Spinner {
     /**
      * Spins for at most {@code maxNanos}, and returns whether the condition came true.
      *
-     * @param inStream whether the other thread is working through many tasks. Following right behind it would take each
+     * @param stream about how many tasks in a row the other thread is working through. Following right behind it would take each
      *     cache line from under it, so it is given a lead.
      */
     @SuppressWarnings("ThreadPriorityCheck")
-    <T> boolean spinUntil(T subject, Predicate<? super T> condition, boolean inStream, long maxNanos) {
+    <T> boolean spinUntil(T subject, Predicate<? super T> condition, long stream, long maxNanos) {
         boolean skipping = skips > 0;
         long limit = Math.min(maxNanos, skipping ? leastNanos : balance > 0 ? PARK_NANOS : PROBE_NANOS);
         if (skipping) {
@@ -51,7 +52,7 @@ final class Spinner {
         if (!enabled || limit <= 0) {
             return false;
         }
-        long lead = inStream ? Math.min(LEAD_NANOS, limit) : 0;
+        long lead = Math.min(stream * LEAD_NANOS_PER_TASK, Math.min(LONGEST_LEAD_NANOS, limit));
         long start = System.nanoTime();
         long spent = 0;
         boolean met = false;

@@ -2,17 +2,13 @@ package dev.millpond.internal.worker;
 
 import java.util.concurrent.Semaphore;
 
-/**
- * Keeps a second worker out of the way while one races through tiny tasks. Two on a lane are slower than one, and a
- * parked one would be woken again by the very next submission. So it naps instead, and counts as searching meanwhile:
- * submitters wake nobody, and if the racing worker blocks, the tasks behind it wait one nap at most.
- */
+/** What a pool's workers share in order to stay out of one another's way: who may spin or nap, and who is sprinting. */
 final class Standby {
-    static final long SHORTEST_NAP_NANOS = 50_000;
-    static final long LONGEST_NAP_NANOS = 800_000;
+    /** A worker that gets through tasks faster than this is sprinting. */
+    private static final int SPRINT_NANOS_PER_TASK = 200;
 
     /** A sprint counts as going on for this long after it was last reported. */
-    private static final long FRESH_NANOS = 100_000;
+    private static final long FRESH_NANOS = 80_000;
 
     /** Half the processors are left to the threads that submit. */
     final Semaphore spinners;
@@ -20,24 +16,29 @@ final class Standby {
     final Semaphore nappers = new Semaphore(1);
 
     private volatile long sprintAt = System.nanoTime() - FRESH_NANOS;
+    private volatile int sprintPace;
 
     Standby(int processors) {
         this.spinners = new Semaphore(processors / 2);
     }
 
-    /** Reports a turn of tiny tasks, seldom enough not to be a shared write. Returns the caller's latest report. */
-    long reportSprint(long ownReport) {
+    /** Notes a worker's pace if it is a sprint, seldom enough not to be a shared write. Returns its latest report. */
+    long report(int nanosPerTask, long ownReport) {
+        if (nanosPerTask >= SPRINT_NANOS_PER_TASK) {
+            return ownReport;
+        }
         long now = System.nanoTime();
         if (now - sprintAt < FRESH_NANOS / 4) {
             return ownReport;
         }
+        sprintPace = nanosPerTask;
         sprintAt = now;
         return now;
     }
 
-    /** Returns whether a worker other than the caller is sprinting. */
-    boolean isOtherSprinting(long ownReport) {
+    /** Returns the nanoseconds per task of a sprinting worker other than the caller, or the largest int if none is. */
+    int otherSprint(long ownReport) {
         long latest = sprintAt;
-        return latest != ownReport && System.nanoTime() - latest < FRESH_NANOS;
+        return latest != ownReport && System.nanoTime() - latest < FRESH_NANOS ? sprintPace : Integer.MAX_VALUE;
     }
 }

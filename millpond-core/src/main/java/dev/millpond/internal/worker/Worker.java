@@ -62,6 +62,8 @@ final class Worker {
         abstract @Nullable Step take(Worker worker);
     }
 
+    private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
+
     private final Engine engine;
     private final Backlog backlog;
     private final Idlers idlers;
@@ -69,6 +71,7 @@ final class Worker {
     private final Tally tally;
     private final Feed feed;
     private final Spinner spinner;
+    private final Napping napping;
     private final Parking parking;
 
     /** Whether {@link Idlers} counts this worker as searching, as it does every new one. */
@@ -76,9 +79,6 @@ final class Worker {
 
     /** How many tasks this worker has run since it last ran out. */
     private long streak;
-
-    private long lastSprintReport;
-    private long napNanos = Standby.SHORTEST_NAP_NANOS;
 
     Worker(Engine engine) {
         this.engine = engine;
@@ -88,6 +88,7 @@ final class Worker {
         this.tally = engine.totals.lend();
         this.feed = new Feed(backlog);
         this.spinner = new Spinner(engine.settings.tuning().processors(), 0);
+        this.napping = new Napping(standby);
         this.parking = new Parking(engine);
     }
 
@@ -98,7 +99,7 @@ final class Worker {
             } catch (Throwable trouble) {
                 // No task's failure gets here, but the heap can run out anywhere. Every step can be taken again.
                 Log.trouble(engine, "a worker met an error outside any task, and carries on", trouble);
-                LockSupport.parkNanos(this, Standby.LONGEST_NAP_NANOS);
+                LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
             }
         }
         engine.totals.giveBack(tally);
@@ -169,17 +170,11 @@ final class Worker {
 
     private Step endTurn() {
         long now = engine.now();
-        Feed.Pace pace = feed.endTurn(now);
+        feed.endTurn(now);
         if (idlers.keeper() == null && engine.timekeeping.collectAt() <= now) {
             return Step.KEEP_TIME;
         }
-        if (pace == Feed.Pace.CROWDED && standby.nappers.tryAcquire()) {
-            return Step.NAP;
-        }
-        if (pace != Feed.Pace.SLOW) {
-            lastSprintReport = standby.reportSprint(lastSprintReport);
-        }
-        return Step.RUN;
+        return napping.afterTurn(feed.nanosPerTask(), feed.wasContended()) ? Step.NAP : Step.RUN;
     }
 
     private Step keepTime() {
@@ -189,30 +184,27 @@ final class Worker {
 
     private Step search() {
         startSearching();
-        boolean inStream = streak > 4;
+        long stream = streak;
         streak = 0;
         long untilTimers = idlers.keeper() == null ? engine.timekeeping.collectAt() - engine.now() : Long.MAX_VALUE;
         if (standby.spinners.tryAcquire()) {
-            boolean found = spinner.spinUntil(backlog, Backlog::hasWork, inStream, untilTimers);
+            boolean found = spinner.spinUntil(backlog, Backlog::hasWork, stream, untilTimers);
             standby.spinners.release();
             if (found) {
                 return Step.RUN;
             }
         }
-        return standby.isOtherSprinting(lastSprintReport) && standby.nappers.tryAcquire() ? Step.NAP : Step.PARK;
+        return napping.insteadOfParking() ? Step.NAP : Step.PARK;
     }
 
     private Step nap() {
         startSearching();
-        Thread.interrupted();
-        LockSupport.parkNanos(this, napNanos);
-        napNanos = Math.min(2 * napNanos, Standby.LONGEST_NAP_NANOS);
-        standby.nappers.release();
+        napping.nap();
         return Step.RUN;
     }
 
     private @Nullable Step park() {
-        napNanos = Standby.SHORTEST_NAP_NANOS;
+
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
         feed.restart();

@@ -27,7 +27,7 @@ class SpinnerTest {
         return IntStream.range(0, WAITS)
                 .filter(wait -> {
                     AtomicBoolean looked = new AtomicBoolean();
-                    spinner.spinUntil(looked, SpinnerTest::lookInVain, false, 1);
+                    spinner.spinUntil(looked, SpinnerTest::lookInVain, 0, 1);
                     return looked.get();
                 })
                 .count();
