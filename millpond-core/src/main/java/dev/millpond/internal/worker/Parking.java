@@ -71,7 +71,10 @@ final class Parking {
                     return Reason.RETIRED;
                 }
             }
-            now = attention < retireAt ? engine.punctuality.sleep(sleeper, now, attention) : sleeper.sleep(retireAt, 0);
+            // A keeper with no timer yet sleeps punctually too, since arming one only moves its alarm.
+            now = keepsTime
+                    ? engine.punctuality.sleep(sleeper, now, Math.min(attention, retireAt))
+                    : sleeper.sleep(retireAt, 0);
         }
     }
 

@@ -92,16 +92,15 @@ final class Supervisor {
         boolean needed = isNeeded();
         long now = engine.now();
         engine.hiring.resumeIfDue(needed ? now : NEVER);
-        if (!needed
-                || Thread.currentThread().isDaemon()
-                        != engine.settings.threads().isDaemon()) {
+        boolean daemon = engine.settings.threads().isDaemon();
+        if (!needed || Thread.currentThread().isDaemon() != daemon) {
             return false;
         }
 
         boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
         long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;
-        boolean unattended = engine.idlers.workers() == 0 && !backlog.timers.isEmpty();
-        if (collected || readyUntil <= now || unattended || backlog.hasSubmissions()) {
+
+        if (collected || readyUntil <= now || engine.timekeeping.wantsKeeper(now) || backlog.hasSubmissions()) {
             engine.callWorker();
             readyUntil = NEVER;
         }

@@ -54,10 +54,21 @@ final class Timekeeping {
         long now = engine.now();
         int count = engine.backlog.collectDue(now);
         engine.punctuality.collected(count, now, timers.attention() > now);
-        if (count > (startsFirst ? 1 : 0)) {
+        // The same look tells the supervisor whether the callback is a long one, which calls for a new keeper.
+        if (count > (startsFirst && timers.isEmpty() ? 1 : 0)) {
             coverFrom(engine.punctuality.collectAt(now));
         }
         ensureWatched();
+    }
+
+    /**
+     * Returns whether to call a worker just to keep time: there is none at all, or the post is empty and the next timer is
+     * far enough off for a new keeper to make it punctual.
+     */
+    boolean wantsKeeper(long now) {
+        return !timers.isEmpty()
+                && idlers.keeper() == null
+                && (idlers.workers() == 0 || collectAt() - now > GRACE_NANOS);
     }
 
     /** Lets a keeper go that stayed only for timers which have now been cancelled. */
