@@ -8,7 +8,6 @@ import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * A pool's timers: several wheels, each under its own lock, so that threads arm and cancel without meeting.
@@ -128,16 +127,16 @@ public final class Timers {
         return expired;
     }
 
-    /** Arms again, in their old order, timers that were passed on as due. There must be a single stripe. */
-    public void takeBack(Supplier<List<Runnable>> passedOn) {
+    /** Arms again, in their old order, the due timers that {@code passedOn} gives back. There must be a single stripe. */
+    public void takeBack(Consumer<Consumer<TimerNode>> passedOn) {
         Stripe stripe = stripes[0];
         stripe.lock();
         try {
             if (!stripe.closed) {
-                passedOn.get().forEach(timer -> stripe.wheel.restore((TimerNode) timer));
-                publish(0);
+                passedOn.accept(stripe.wheel::restore);
             }
         } finally {
+            publish(0);
             stripe.unlock();
         }
     }
@@ -215,7 +214,8 @@ public final class Timers {
     private void publish(int index) {
         Stripe stripe = stripes[index];
         stripe.published = stripe.wheel.attention();
-        attentions.set(index, stripe.published);
+        // In this order, a keeper that finds no attention wanted also finds that the last timer has gone.
         stripe.armed = stripe.wheel.size() > 0;
+        attentions.set(index, stripe.published);
     }
 }

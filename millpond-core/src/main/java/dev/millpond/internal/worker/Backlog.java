@@ -14,8 +14,8 @@ import java.util.function.Predicate;
 
 /**
  * Every task that a pool has accepted and not yet started. Each is in a lane, a wheel or the ready queue, where any
- * worker can reach it. Once the wheels are closed, the only move is from a wheel to the ready queue, so whatever must see every task looks at the
- * wheels first.
+ * worker can reach it. Once the wheels are closed, the only move is from a wheel to the ready queue, so whatever must
+ * see every task looks at the wheels first.
  */
 public final class Backlog {
     /** This many empty slots take about as much memory as a small task, and as much time to sweep as a cancel. */
@@ -35,25 +35,22 @@ public final class Backlog {
     /** About when the oldest timer in {@link #ready} was put there. */
     volatile long readySince;
 
-    /** The deadline of the timer that was put in {@link #ready} last. */
+    /** In a one-thread pool, the latest deadline that has been put in {@link #ready}. Written under the stripe's lock. */
     private volatile long latestReady;
 
     private final Totals totals;
-    private final long limit;
+
     private final int chunkSize;
     private final Consumer<TimerNode> makeReady;
-
-    /** How many more tasks may be accepted before they have to be counted again. */
-    private final AtomicLong allowance;
 
     private final AtomicLong cancelsUntilSweep;
 
     Backlog(Settings settings, Totals totals) {
         Tuning tuning = settings.tuning();
         this.totals = totals;
-        this.limit = tuning.pendingLimit();
+        PendingLimit limit = new PendingLimit(tuning.pendingLimit(), this::load);
         this.chunkSize = tuning.chunkSize();
-        this.allowance = new AtomicLong(limit);
+
         this.cancelsUntilSweep = new AtomicLong(chunkSize);
         // One lane and one stripe give a one-thread pool its order.
         int width = settings.maxWorkers() == 1
@@ -61,14 +58,16 @@ public final class Backlog {
                 : Math.min(Integer.highestOneBit(4 * tuning.processors() - 1), TimerNode.MAX_STRIPES);
         this.lanes = new Lane[width];
         for (int index = 0; index < width; index++) {
-            lanes[index] = new Lane(chunkSize, this::reserve);
+            lanes[index] = new Lane(chunkSize, limit::reserve);
         }
         this.ready = new Lane(chunkSize, slots -> true);
         this.makeReady = timer -> {
+            if (width == 1) {
+                latestReady = Math.max(latestReady, timer.deadline());
+            }
             ready.offer(timer);
-            latestReady = timer.deadline();
         };
-        this.timers = new Timers(width, chunkSize, this::reserve);
+        this.timers = new Timers(width, chunkSize, limit::reserve);
     }
 
     /** Picks the calling thread's lane and stripe. Ids are handed out in sequence, so their low bits spread well. */
@@ -144,7 +143,14 @@ public final class Backlog {
         if (lanes.length > 1 || overdue.deadline() >= latestReady || ready.isEmpty()) {
             return false;
         }
-        timers.takeBack(ready::drain);
+        // Only the caller takes from the queue, so each timer can be armed before it is removed, and a full heap loses
+        // none.
+        timers.takeBack(arm -> ready.removeIf(
+                timer -> {
+                    arm.accept((TimerNode) timer);
+                    return true;
+                },
+                timer -> {}));
         return true;
     }
 
@@ -180,15 +186,6 @@ public final class Backlog {
             slots += lane.slotsHeld();
         }
         return slots;
-    }
-
-    private boolean reserve(int tasks) {
-        if (allowance.addAndGet(-tasks) >= 0) {
-            return true;
-        }
-        long room = limit - load();
-        allowance.set(room - tasks);
-        return room > 0;
     }
 
     /** Returns what counts against the limit: the unfinished tasks, or their queues' size if cancels left them sparse. */

@@ -86,6 +86,9 @@ public final class Engine extends Host {
 
     /** Arms a periodic task for its next run. Returns false if the pool is shut down. */
     public boolean repeat(TimerNode task, long now) {
+        if (task.deadline() <= now) {
+            punctuality.stopGathering();
+        }
         boolean armed = arm(task, now, false);
         if (armed && backlog.reorderAfterArming(task)) {
             timekeeping.ensureWatched();
@@ -166,15 +169,14 @@ public final class Engine extends Host {
     }
 
     void callWorkerIfWorkWaits() {
-        if (idlers.needsCall() && backlog.hasWork()) {
+        if (idlers.needsCall() && (backlog.hasWork() || timekeeping.isUnwatched())) {
             callWorker();
         }
     }
 
     void workerArrived() {
         peakWorkers.accumulateAndGet(idlers.workers(), Math::max);
-
-        // It may have been started before a factory showed whether its threads are daemons.
+        // The supervisor may have been started before a factory showed whether its threads are daemons.
         supervisor.rouse();
         idlers.arrive();
     }

@@ -63,6 +63,11 @@ final class Punctuality {
         }
     }
 
+    /** Ends a wait for more timers. A fixed rate that is catching up runs once per collection, so it cannot afford one. */
+    void stopGathering() {
+        gatherUntil = 0;
+    }
+
     /** Returns when to collect timers that want attention at the given time. */
     long collectAt(long attention) {
         return Math.max(attention, gatherUntil);

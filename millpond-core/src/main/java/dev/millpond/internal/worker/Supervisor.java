@@ -14,7 +14,7 @@ final class Supervisor {
     private final Engine engine;
     private volatile @Nullable Sleeper onDuty;
     private final ReentrantLock starting = new ReentrantLock();
-    private boolean lastStartFailed;
+    private volatile boolean lastStartFailed;
 
     Supervisor(Engine engine) {
         this.engine = engine;
@@ -28,6 +28,10 @@ final class Supervisor {
         }
         sleeper.wakeBy(time);
         return true;
+    }
+
+    boolean failedToStart() {
+        return lastStartFailed;
     }
 
     /** Has the supervisor, if there is one, check whether it is still needed. */
@@ -76,8 +80,8 @@ final class Supervisor {
         } finally {
             onDuty = null;
             // A request made just now went to this thread's alarm, so a successor has to take it up.
-            if (isNeeded() || engine.hiring.retryAt() != NEVER) {
-                start(0);
+            if ((isNeeded() || engine.hiring.retryAt() != NEVER) && !start(0)) {
+                engine.hiring.resumeIfDue(NEVER);
             }
         }
     }

@@ -71,6 +71,11 @@ final class Timekeeping {
                 && (idlers.workers() == 0 || collectAt() - now > GRACE_NANOS);
     }
 
+    /** Returns whether timers are armed with no keeper, and no supervisor could be started to cover. */
+    boolean isUnwatched() {
+        return engine.supervisor.failedToStart() && idlers.keeper() == null && !timers.isEmpty();
+    }
+
     /** Lets a keeper go that stayed only for timers which have now been cancelled. */
     void disarmed() {
         Sleeper keeper = idlers.keeper();

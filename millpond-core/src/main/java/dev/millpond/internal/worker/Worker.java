@@ -204,7 +204,6 @@ final class Worker {
     }
 
     private @Nullable Step park() {
-
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
         feed.restart();
