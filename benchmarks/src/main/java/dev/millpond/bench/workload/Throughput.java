@@ -7,6 +7,7 @@ import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -22,34 +23,39 @@ public final class Throughput {
     private Throughput() {}
 
     public static Map<Metric, Double> execute(Trial trial, int threads) throws RunnerException {
-        return run(trial, "execute", threads, trial.scaled(BACKLOG / threads), new OptionsBuilder());
+        return run(trial, "execute", threads, trial.scaled(BACKLOG / threads), options());
     }
 
     public static Map<Metric, Double> submitBatch(Trial trial) throws RunnerException {
-        return run(trial, "submitBatch", 1, trial.scaled(1_000), new OptionsBuilder());
+        return run(trial, "submitBatch", 1, trial.scaled(1_000), options());
     }
 
     public static Map<Metric, Double> roundTrip(Trial trial) throws RunnerException {
-        return run(trial, "roundTrip", 1, 1, new OptionsBuilder());
+        // Two spinning threads leave the JIT no core of its own, so it needs longer.
+        return run(trial, "roundTrip", 1, 1, options().warmupIterations(3 * WARM_UPS));
     }
 
     public static Map<Metric, Double> tree(Trial trial) throws RunnerException {
-        return run(trial, "tree", 1, trial.scaled(BACKLOG), new OptionsBuilder());
+        return run(trial, "tree", 1, trial.scaled(BACKLOG), options());
     }
 
     public static Map<Metric, Double> tenMicros(Trial trial) throws RunnerException {
-        return run(trial, "tenMicros", 1, trial.scaled(10_000), new OptionsBuilder());
+        return run(trial, "tenMicros", 1, trial.scaled(10_000), options());
     }
 
     public static Map<Metric, Double> armAndCancel(Trial trial, int threads, int armedPerThread)
             throws RunnerException {
-        var options = new OptionsBuilder();
+        var options = options();
         options.param("armed", Integer.toString(trial.scaled(armedPerThread)));
         return run(trial, "armAndCancel", threads, trial.scaled(BACKLOG / threads), options);
     }
 
-    private static Map<Metric, Double> run(Trial trial, String method, int threads, int batch, OptionsBuilder options)
-            throws RunnerException {
+    private static ChainedOptionsBuilder options() {
+        return new OptionsBuilder().warmupIterations(WARM_UPS);
+    }
+
+    private static Map<Metric, Double> run(
+            Trial trial, String method, int threads, int batch, ChainedOptionsBuilder options) throws RunnerException {
         options.include("\\." + method + "$")
                 .param("contender", trial.contender().name())
                 .param("batch", Integer.toString(batch))
@@ -58,7 +64,6 @@ public final class Throughput {
                 .forks(0)
                 .mode(Mode.Throughput)
                 .timeUnit(TimeUnit.NANOSECONDS)
-                .warmupIterations(WARM_UPS)
                 .warmupTime(WARM_UP_TIME)
                 .measurementIterations(1)
                 .measurementTime(TimeValue.milliseconds(Math.round(trial.seconds() * 1_000)))

@@ -14,6 +14,8 @@ public final class Engine extends Host {
     /** A spinning worker ends a tiny task within this time, which is a small price beside parking. */
     private static final int LEAST_WAITER_SPIN_NANOS = 2_000;
 
+    private static final int LONGEST_SUBMITTER_SPIN_NANOS = 1_000;
+
     public final Settings settings;
     public final Clock clock;
     public final Totals totals = new Totals();
@@ -31,6 +33,7 @@ public final class Engine extends Host {
     private final Lane[] lanes;
     private final Timers timers;
     private final Spinner waiters;
+    private final Spinner submitters;
     private final AtomicInteger peakWorkers = new AtomicInteger();
 
     /** Makes an engine with no thread yet. {@link #start} must follow. */
@@ -42,6 +45,7 @@ public final class Engine extends Host {
         this.lanes = backlog.lanes;
         this.timers = backlog.timers;
         this.waiters = new Spinner(tuning.processors(), LEAST_WAITER_SPIN_NANOS);
+        this.submitters = new Spinner(tuning.processors(), 0);
         this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
         this.punctuality = new Punctuality(tuning);
@@ -57,14 +61,24 @@ public final class Engine extends Host {
 
     /** Accepts a task to run as soon as a worker is free, or throws {@link RejectedExecutionException}. */
     public void submit(Runnable entry) {
-        Lane lane = ownLane();
-        if (!lane.offer(entry)) {
+        if (!ownLane().offer(entry)) {
             throw refusal();
         }
-        // The searcher may have stopped just now because it took this very task.
-        if (idlers.needsCall() && !lane.isEmpty()) {
+        if (idlers.needsCall()) {
+            callForOwnTask();
+        }
+    }
+
+    /** A worker may have just taken the task, or be between two tasks and about to. Then waking another is wasted. */
+    private void callForOwnTask() {
+        if (!isOwnTaskSeenTo()
+                && !submitters.spinUntil(this, Engine::isOwnTaskSeenTo, 0, LONGEST_SUBMITTER_SPIN_NANOS)) {
             callWorker();
         }
+    }
+
+    private boolean isOwnTaskSeenTo() {
+        return !idlers.needsCall() || ownLane().isEmpty();
     }
 
     private Lane ownLane() {
