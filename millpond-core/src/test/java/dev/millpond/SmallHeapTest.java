@@ -156,13 +156,16 @@ class SmallHeapTest {
                     Pool.builder().threads(0, 4).keepAlive(Duration.ofMillis(1)).build()) {
                 // The lane keeps its chunk, so the next task is accepted and it is the hire that meets the full heap.
                 pool.submit(NOTHING).get();
+                // Linking a call takes memory too, so these are made once beforehand.
+                pool.execute(NOTHING);
+                fillHeap(Integer.MAX_VALUE / 2);
                 while (pool.snapshot().workers() > 0) {
                     Thread.sleep(1);
                 }
-                for (int length = 4_096; length > 0; length /= 2) {
-                    fillHeap(length);
-                }
                 try {
+                    for (int length = 4_096; length > 0; length /= 2) {
+                        fillHeap(length);
+                    }
                     pool.execute(NOTHING);
                 } catch (OutOfMemoryError expected) {
                     // With no thread to try again, the pool tells the caller.

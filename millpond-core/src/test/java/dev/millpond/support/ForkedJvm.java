@@ -25,7 +25,8 @@ public final class ForkedJvm {
     /** As {@link #run}, for a program that fills its heap on purpose. */
     public static List<String> runPastFullHeap(Class<?> program, int heapMegabytes)
             throws IOException, InterruptedException {
-        return run(program, heapMegabytes, "-XX:-ExitOnOutOfMemoryError", List.of());
+        // With the overhead limit, the JVM goes on refusing to allocate after the heap has been freed.
+        return run(program, heapMegabytes, "-XX:-UseGCOverheadLimit", List.of());
     }
 
     private static List<String> run(Class<?> program, int heapMegabytes, String flag, List<String> arguments)
