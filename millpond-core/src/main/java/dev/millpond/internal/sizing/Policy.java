@@ -1,0 +1,87 @@
+package dev.millpond.internal.sizing;
+
+/**
+ * Decides how many workers may be awake. Its answers depend on nothing but the samples that it has been given.
+ *
+ * <p>The target is the stuck workers, who are always replaced, plus as many others as both have {@link Headroom} on the
+ * processors and pay for themselves. When blocking begins, a {@link Ramp} takes that on trust. Once it has reason to
+ * doubt, a {@link Climb} measures it.
+ */
+public final class Policy {
+    /** The pause after which no sample is wanted until work waits again. */
+    public static final long REST = Long.MAX_VALUE;
+
+    private static final long GROWING_PAUSE_NANOS = 200_000;
+    private static final long BLOCKED_PAUSE_NANOS = 1_000_000;
+    private static final long LONGEST_PAUSE_NANOS = 8_000_000;
+    private static final long QUIET_BEFORE_REST_NANOS = 50_000_000;
+
+    private final int base;
+    private final int max;
+    private final Headroom headroom;
+    private final Ramp ramp;
+    private final Climb climb = new Climb();
+    private boolean climbing;
+    private boolean heldByClimb;
+    private int target;
+    private long quietNanos;
+    private long pauseNanos = REST;
+
+    /** Makes the policy for a pool that runs {@code base} computations at once, and has at most {@code max} workers. */
+    public Policy(int base, int max) {
+        this.base = base;
+        this.max = max;
+        this.headroom = new Headroom(base);
+        this.ramp = new Ramp(base);
+        this.target = base;
+    }
+
+    /** Takes the next sample, and returns how many workers may now be awake. */
+    public int next(Sample sample) {
+        int room = headroom.next(sample);
+        if (headroom.isOnlyComputing() || (pauseNanos == REST && sample.active() <= base)) {
+            climbing = false;
+            ramp.restart(sample.active());
+        }
+        int paying = paying(sample);
+        heldByClimb = climbing && paying <= room;
+        int previous = target;
+        target = Math.max(base, Math.min(sample.stuck() + Math.min(room, paying), max));
+        pace(sample, target > previous);
+        return target;
+    }
+
+    /** Returns how long to wait before the next sample, or {@link #REST}. */
+    public long pauseNanos() {
+        return pauseNanos;
+    }
+
+    private int paying(Sample sample) {
+        int ceiling = Math.max(1, max - sample.stuck());
+        if (!climbing) {
+            int allowed = ramp.next(sample);
+            if (!ramp.isOver()) {
+                return allowed;
+            }
+            climbing = true;
+            climb.restart(allowed);
+        } else if (heldByClimb && sample.workWaits() && pauseNanos != REST && !climb.next(sample, ceiling)) {
+            climbing = false;
+            ramp.restart(sample.active());
+            return ramp.next(sample);
+        }
+        return Math.min(climb.allowed(), ceiling);
+    }
+
+    private void pace(Sample sample, boolean grew) {
+        quietNanos = sample.workWaits() || pauseNanos == REST ? 0 : quietNanos + sample.nanos();
+        if (quietNanos >= QUIET_BEFORE_REST_NANOS) {
+            pauseNanos = REST;
+        } else if (grew && sample.workWaits()) {
+            pauseNanos = GROWING_PAUSE_NANOS;
+        } else {
+            long longest = sample.blocked() > 0 ? BLOCKED_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+            pauseNanos = pauseNanos == REST ? GROWING_PAUSE_NANOS : Math.min(2 * pauseNanos, longest);
+        }
+    }
+}
