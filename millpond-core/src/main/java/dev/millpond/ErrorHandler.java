@@ -1,16 +1,16 @@
 package dev.millpond;
 
 /**
- * Receives the failures that nobody would otherwise see: those of tasks given to {@link Pool#execute}, and any that ends
- * a periodic series. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
+ * Receives the failures that nobody would otherwise see: those of tasks given to {@link Pool#execute}, any that ends
+ * a periodic series, and a failure to start a worker. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
  */
 @FunctionalInterface
 public interface ErrorHandler {
     /**
-     * Handles one failure, on the thread that met it. Several threads may call this at once. If it throws, both failures
+     * Handles one failure, on the thread that met it or on a worker. Several threads may call this at once. If it throws, both failures
      * are logged and the pool carries on.
      *
-     * @param task the task's name, which is its {@code toString()}
+     * @param task the task's name, which is its {@code toString()}, or {@code "starting a worker"}
      * @param failure what the task threw
      */
     void onFailure(String task, Throwable failure);

@@ -1,14 +1,21 @@
 package dev.millpond;
 
+import dev.millpond.internal.worker.Failures;
 import dev.millpond.internal.worker.Log;
 import java.lang.System.Logger.Level;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a failure to the user's handler or to the log. Nothing that the user's code throws on the way gets out. */
-record FailureReporter(String poolName, @Nullable ErrorHandler handler) implements BiConsumer<Object, Throwable> {
+record FailureReporter(String poolName, @Nullable ErrorHandler handler) implements Failures {
     @Override
-    public void accept(Object task, Throwable failure) {
+    public void threadFailed(Throwable failure) {
+        if (handler != null) {
+            taskFailed("starting a worker", failure);
+        }
+    }
+
+    @Override
+    public void taskFailed(Object task, Throwable failure) {
         String name = nameOf(task);
         if (handler == null) {
             log(name, failure);

@@ -27,7 +27,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
 
     private final Engine engine;
     private final List<Callable<T>> tasks = new ArrayList<>();
-    private final List<Future<T>> jobs = new ArrayList<>();
+    private final List<PlainJob<T>> jobs = new ArrayList<>();
     private final long start = System.nanoTime();
     private final long timeoutNanos;
 
@@ -56,7 +56,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
                 break;
             }
         }
-        return jobs;
+        return new ArrayList<>(jobs);
     }
 
     /** Returns the job that succeeded first, or else the last to fail, or null if the time ran out. */
@@ -69,7 +69,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         AtomicInteger unfailed = new AtomicInteger(tasks.size());
         CountDownLatch decided = new CountDownLatch(1);
         for (int index = 0; index < tasks.size() && decided.getCount() > 0; index++) {
-            Job<T> job = start(tasks.get(index));
+            PlainJob<T> job = start(tasks.get(index));
             jobs.add(job);
             var unused = job.stage().whenComplete((result, failure) -> {
                 if (failure == null || unfailed.decrementAndGet() == 0) {
@@ -77,6 +77,9 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
                     decided.countDown();
                 }
             });
+        }
+        if (timeoutNanos == UNTIMED) {
+            engine.nestedWaits.awaitStart(jobs, decided);
         }
         return decided.await(nanosLeft(), NANOSECONDS) ? decider.get() : null;
     }
@@ -98,14 +101,14 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         }
     }
 
-    private Job<T> start(Callable<T> task) {
+    private PlainJob<T> start(Callable<T> task) {
         PlainJob<T> job = new PlainJob<>(engine, task);
         engine.submit(job);
         return job;
     }
 
     /** Stands for a task that the time ran out before submitting. */
-    private Job<T> skip(Callable<T> task) {
+    private PlainJob<T> skip(Callable<T> task) {
         PlainJob<T> job = new PlainJob<>(engine, task);
         job.discard();
         return job;

@@ -7,6 +7,7 @@ import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Backlog;
 import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Limits;
 import dev.millpond.internal.worker.Settings;
 import dev.millpond.internal.worker.ThreadMaker.Origin;
 import dev.millpond.internal.worker.Totals;
@@ -32,6 +33,10 @@ import org.jspecify.annotations.Nullable;
  * are taken in the order that it made them; in a pool of one thread, everyone's are. No timer fires early, and a
  * cancelled one is freed at once.
  *
+ * <p>A task may block, or wait for another of the same pool. If the pool is at its maximum with no worker free, an untimed
+ * {@code get}, {@code invokeAll} or {@code invokeAny} runs the task that it waits for itself. In a pool of one thread that
+ * would break the order, so the wait throws {@link IllegalStateException}.
+ *
  * <p>What a thread did before submitting a task <i>happens-before</i> the task, and the task happens-before a successful
  * {@code get}. Each run of a periodic task happens-before the next.
  *
@@ -51,13 +56,13 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
             engine.start();
         } catch (Throwable failure) {
             close();
-            throw new IllegalStateException(
-                    engine.label() + " could not start its minimum of " + settings.minWorkers() + " threads", failure);
+            throw minimumNotStarted(settings.limits().min(), failure);
         }
     }
 
     /**
-     * Makes a pool with the default settings. It starts no thread before it has work.
+     * Makes a pool with the default settings. It starts no thread before it has work, runs about one computation per
+     * processor, and adds workers while others are blocked, up to 512.
      *
      * @return the pool, ready for use
      */
@@ -249,6 +254,43 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     }
 
     /**
+     * Returns the lower bound on the workers.
+     *
+     * @return how many workers never retire
+     */
+    public int minThreads() {
+        return engine.limits().min();
+    }
+
+    /**
+     * Returns the upper bound on the workers.
+     *
+     * @return how many workers there may be
+     */
+    public int maxThreads() {
+        return engine.limits().max();
+    }
+
+    /**
+     * Changes the bounds on the workers. A higher minimum is started before this returns, by the calling thread. Under
+     * a lower maximum, workers retire as they come free, and none is interrupted.
+     *
+     * <p>Only a pool that has never been allowed a second thread keeps the order of different threads' submissions.
+     *
+     * @param min how many never retire; 0 or more
+     * @param max how many there may be; at least 1, and at least {@code min}
+     * @throws IllegalStateException if the minimum cannot be started; the bounds then stay as they were
+     */
+    public void setThreads(int min, int max) {
+        Limits limits = new Limits(min, max);
+        try {
+            engine.setLimits(limits);
+        } catch (Throwable failure) {
+            throw minimumNotStarted(min, failure);
+        }
+    }
+
+    /**
      * Returns the stack size that was asked for.
      *
      * @return the workers' stack size in bytes, or 0 for the JVM's default
@@ -269,6 +311,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
         long cancelled = engine.backlog.ended(Outcome.CANCELLED);
         long expired = engine.backlog.ended(Outcome.EXPIRED);
         int busy = totals.busyWorkers();
+        int running = busy + totals.nestedTasks();
         long scheduled = engine.backlog.scheduled();
         long accepted = engine.backlog.accepted();
         int workers = engine.workers();
@@ -277,7 +320,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
                 workers,
                 Math.min(busy, workers),
                 Math.max(engine.peakWorkers(), workers),
-                Math.max(0, accepted - completed - failed - cancelled - expired - scheduled - busy),
+                Math.max(0, accepted - completed - failed - cancelled - expired - scheduled - running),
                 scheduled,
                 accepted,
                 completed,
@@ -291,6 +334,10 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     public String toString() {
         String phase = isTerminated() ? " (terminated) " : isShutdown() ? " (shut down) " : " ";
         return engine.label() + phase + snapshot();
+    }
+
+    private IllegalStateException minimumNotStarted(int min, Throwable cause) {
+        return new IllegalStateException(engine.label() + " could not start its minimum of " + min + " threads", cause);
     }
 
     private static <T> T required(T task) {

@@ -2,6 +2,7 @@ package dev.millpond;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millpond.internal.worker.Limits;
 import dev.millpond.internal.worker.Settings;
 import dev.millpond.internal.worker.ThreadMaker;
 import dev.millpond.internal.worker.ThreadMaker.Origin;
@@ -15,12 +16,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings for a {@link Pool}, from {@link Pool#builder}. A call that throws changes nothing, and one builder can build many pools. */
 public final class PoolBuilder {
+    private static final int DEFAULT_MAX_THREADS = 512;
     private static final AtomicLong UNNAMED = new AtomicLong();
 
     private Tuning tuning = Tuning.standard();
     private @Nullable String name;
-    private int minThreads;
-    private @Nullable Integer maxThreads;
+    private Limits limits = new Limits(0, DEFAULT_MAX_THREADS);
     private Duration keepAlive = Duration.ofSeconds(60);
     private boolean daemon;
     private int threadPriority = Thread.NORM_PRIORITY;
@@ -45,19 +46,15 @@ public final class PoolBuilder {
     }
 
     /**
-     * Bounds the number of workers. By default there are from none to one per processor, or to two on a single
-     * processor. A pool whose maximum is 1 runs its tasks one at a time and in order.
+     * Bounds the number of workers. Between the bounds the pool sizes itself, and by default they are 0 and 512. A pool
+     * that is built with a maximum of 1 runs its tasks one at a time and in order.
      *
      * @param min how many are started by {@link #build} and never retire; 0 or more
      * @param max how many there may be; at least 1, and at least {@code min}
      * @return this builder
      */
     public PoolBuilder threads(int min, int max) {
-        check(min >= 0, "threads: min must not be negative", min);
-        check(max >= 1, "threads: max must be at least 1", max);
-        check(min <= max, "threads: min must not be above max (" + max + ")", min);
-        this.minThreads = min;
-        this.maxThreads = max;
+        this.limits = new Limits(min, max);
         return this;
     }
 
@@ -173,8 +170,7 @@ public final class PoolBuilder {
         String poolName = name != null ? name : "millpond-" + UNNAMED.incrementAndGet();
         return new Settings(
                 poolName,
-                minThreads,
-                maxThreads != null ? maxThreads : Math.max(2, tuning.processors()),
+                limits,
                 TimeUnit.NANOSECONDS.convert(keepAlive),
                 new ThreadMaker(poolName, origin, daemon, threadPriority, stackSize, threadFactory),
                 new FailureReporter(poolName, errorHandler),

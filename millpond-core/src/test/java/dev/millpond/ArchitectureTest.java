@@ -27,6 +27,7 @@ class ArchitectureTest {
     private static final String WORKER = "dev.millpond.internal.worker..";
     private static final String TASK = "dev.millpond.internal.task..";
     private static final String QUEUE = "dev.millpond.internal.queue..";
+    private static final String SIZING = "dev.millpond.internal.sizing..";
     private static final String TIMER = "dev.millpond.internal.timer..";
 
     private static final JavaClasses CORE = new ClassFileImporter()
@@ -48,6 +49,10 @@ class ArchitectureTest {
                 .definedBy(QUEUE)
                 .layer("timer")
                 .definedBy(TIMER)
+                .layer("sizing")
+                .definedBy(SIZING)
+                .whereLayer("sizing")
+                .mayNotAccessAnyLayer()
                 .whereLayer("api")
                 .mayNotBeAccessedByAnyLayer()
                 .whereLayer("task")
@@ -60,10 +65,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theDataStructuresStartNoThreadsAndReadNoClock() {
+    void theDataStructuresAndThePolicyStartNoThreadsAndReadNoClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage(QUEUE, TIMER)
+                .resideInAnyPackage(QUEUE, TIMER, SIZING)
                 .should()
                 .callMethod(Thread.class, "start")
                 .orShould()

@@ -30,7 +30,10 @@ final class Rig {
                 .threads(minThreads, maxThreads)
                 .keepAlive(KEEP_ALIVE)
                 .errorHandler((task, failure) -> reported.add(failure))
-                .tuning(tuning -> tuning.withClock(clock).withProcessors(1).withChunkSize(2))
+                .tuning(tuning -> tuning.withClock(clock)
+                        .withProcessors(1)
+                        .withParallelism(maxThreads)
+                        .withChunkSize(2))
                 .build();
     }
 

@@ -74,7 +74,7 @@ final class Climb {
         if (silenceNanos >= Sample.STUCK_NANOS || silenceNanos * reference >= NEW_WORKLOAD * enough) {
             return false;
         }
-        if (batch.expected(reference) >= NEW_WORKLOAD * Math.max(enough, batch.finished())) {
+        if (batch.expected(reference) >= NEW_WORKLOAD * Math.max(enough, (double) batch.finished())) {
             return workloadChanged(sample);
         }
         if (settling > 0) {
@@ -83,7 +83,8 @@ final class Climb {
             whole.clear();
         }
         boolean batchFull = batch.finished() >= BATCH && batch.nanos() >= SHORTEST_WINDOW_NANOS;
-        boolean measured = whole.finished() >= Math.max(LONG_BATCH, 2L * allowed) && whole.nanos() >= 4 * SHORTEST_WINDOW_NANOS;
+        boolean measured =
+                whole.finished() >= Math.max(LONG_BATCH, 2L * allowed) && whole.nanos() >= 4 * SHORTEST_WINDOW_NANOS;
         switch (phase) {
             case HOLD -> {
                 if (measured && reference > 0 && whole.rate() > reference * NEW_WORKLOAD) {

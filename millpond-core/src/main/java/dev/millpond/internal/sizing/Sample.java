@@ -9,8 +9,7 @@ package dev.millpond.internal.sizing;
  * @param running the workers that have a processor or are waiting for one
  * @param longRunning those of {@code running} that have been in one callback for {@link #LONG_NANOS}
  * @param blocked the workers that are waiting for something else, and are not stuck
- * @param stuck the workers that have been blocked in one callback for {@link #STUCK_NANOS}, or that wait for a task of
- *     their own pool which has not started
+ * @param stuck the workers that have been blocked in one callback for {@link #STUCK_NANOS}
  * @param queued the most of {@code blocked} that are seen to wait for one and the same thing
  * @param holders the other running and blocked workers, if they were in the same callback at the last sample too. They
  *     may hold what the queued ones are waiting for.

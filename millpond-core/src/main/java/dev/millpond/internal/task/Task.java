@@ -8,6 +8,7 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -167,13 +168,18 @@ public abstract class Task implements Runnable {
         }
         try {
             if (interrupt) {
-                host().interrupt(running - RUNNING);
+                host().interrupt(this, running - RUNNING);
             }
         } finally {
             state = CANCELLED;
             tellWatchers();
         }
         return true;
+    }
+
+    /** Returns whether the task is waiting for a run. */
+    public final boolean isUnstarted() {
+        return isWaiting(state);
     }
 
     public final boolean isDone() {
@@ -187,8 +193,10 @@ public abstract class Task implements Runnable {
 
     /** As {@link java.util.concurrent.Future#get()}. */
     public final @Nullable Object awaitResult() throws InterruptedException, ExecutionException {
-        if (!isDone() && !spinUntilDone(Long.MAX_VALUE)) {
-            watchers().ended.await();
+        if (!isDone() && !host().runIfNobodyElseCan(this) && !spinUntilDone(Long.MAX_VALUE)) {
+            CountDownLatch ended = watchers().ended;
+            host().awaitStart(this, ended);
+            ended.await();
         }
         return result();
     }

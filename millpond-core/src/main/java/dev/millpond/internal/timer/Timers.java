@@ -141,6 +141,16 @@ public final class Timers {
         }
     }
 
+    /** Does something that must not overlap a {@link #takeBack}. */
+    public void whileLocked(Runnable action) {
+        stripes[0].lock();
+        try {
+            action.run();
+        } finally {
+            stripes[0].unlock();
+        }
+    }
+
     /** Refuses every later arming, and disarms and returns the timers that match. */
     public List<TimerNode> close(Predicate<TimerNode> matches) {
         List<TimerNode> removed = new ArrayList<>();

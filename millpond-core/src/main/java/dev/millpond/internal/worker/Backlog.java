@@ -29,14 +29,17 @@ public final class Backlog {
 
     final Timers timers;
 
-    /** Changes after timers have been added to {@link #ready}. It is cheaper to watch than the queue itself. */
-    final AtomicInteger collections = new AtomicInteger();
+    /** Changes when a worker should look up from its lane: timers have come due, or too many workers are awake. */
+    final AtomicInteger news = new AtomicInteger();
 
     /** About when the oldest timer in {@link #ready} was put there. */
     volatile long readySince;
 
     /** In a one-thread pool, the latest deadline that has been put in {@link #ready}. Written under the stripe's lock. */
     private volatile long latestReady;
+
+    /** Whether the pool has never been allowed more than one thread. Cleared under the stripe's lock. */
+    private volatile boolean ordered;
 
     private final Totals totals;
 
@@ -52,10 +55,9 @@ public final class Backlog {
         this.chunkSize = tuning.chunkSize();
 
         this.cancelsUntilSweep = new AtomicLong(chunkSize);
+        this.ordered = settings.limits().max() == 1;
         // One lane and one stripe give a one-thread pool its order.
-        int width = settings.maxWorkers() == 1
-                ? 1
-                : Math.min(Integer.highestOneBit(4 * tuning.processors() - 1), TimerNode.MAX_STRIPES);
+        int width = ordered ? 1 : Math.min(Integer.highestOneBit(4 * tuning.processors() - 1), TimerNode.MAX_STRIPES);
         this.lanes = new Lane[width];
         for (int index = 0; index < width; index++) {
             lanes[index] = new Lane(chunkSize, limit::reserve);
@@ -85,7 +87,7 @@ public final class Backlog {
         }
         int count = timers.expire(now, makeReady);
         if (count > 0) {
-            collections.incrementAndGet();
+            news.incrementAndGet();
         }
         return count;
     }
@@ -140,22 +142,35 @@ public final class Backlog {
      * go back to the wheel, to be collected again after it. Returns whether they did.
      */
     boolean reorderAfterArming(TimerNode overdue) {
-        if (lanes.length > 1 || overdue.deadline() >= latestReady || ready.isEmpty()) {
+        if (!ordered || overdue.deadline() >= latestReady || ready.isEmpty()) {
             return false;
         }
         // Only the caller takes from the queue, so each timer can be armed before it is removed, and a full heap loses
         // none.
         timers.takeBack(arm -> ready.removeIf(
                 timer -> {
-                    arm.accept((TimerNode) timer);
-                    return true;
+                    if (ordered) {
+                        arm.accept((TimerNode) timer);
+                    }
+                    return ordered;
                 },
                 timer -> {}));
         return true;
     }
 
+    boolean keepsOrder() {
+        return ordered;
+    }
+
+    /** Prepares for a second worker. The lock waits out a {@link #reorderAfterArming}, which needs to be the only one. */
+    void giveUpOrder() {
+        if (ordered) {
+            timers.whileLocked(() -> ordered = false);
+        }
+    }
+
     /**
-     * Notes that a cancelled task may have left a dead entry in a queue. Workers skip those, but if all are blocked the
+     * Notes that a task which was cancelled, or run by its waiter, may have left a dead entry in a queue. Workers skip those, but if all are blocked the
      * entries pile up, so they are swept as often as the cancels have paid for.
      */
     void noteDeadEntry() {

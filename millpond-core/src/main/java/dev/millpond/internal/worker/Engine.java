@@ -6,8 +6,11 @@ import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import dev.millpond.internal.timer.Timers.Arming;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 
 /** One pool's working parts, and the way in for its tasks. */
 public final class Engine extends Host {
@@ -22,19 +25,22 @@ public final class Engine extends Host {
     public final Backlog backlog;
     public final Lifecycle lifecycle = new Lifecycle(this);
     public final Crew crew = new Crew(lifecycle::isDrained);
+    public final NestedWaits nestedWaits = new NestedWaits(this);
 
+    final Headcount headcount;
     final Idlers idlers;
     final Timekeeping timekeeping;
     final Punctuality punctuality;
     final Standby standby;
     final Supervisor supervisor = new Supervisor(this);
     final Hiring hiring = new Hiring(this);
+    final Sizing sizing = new Sizing(this);
 
     private final Lane[] lanes;
     private final Timers timers;
     private final Spinner waiters;
     private final Spinner submitters;
-    private final AtomicInteger peakWorkers = new AtomicInteger();
+    private final ReentrantLock limitsLock = new ReentrantLock();
 
     /** Makes an engine with no thread yet. {@link #start} must follow. */
     public Engine(Settings settings) {
@@ -46,7 +52,8 @@ public final class Engine extends Host {
         this.timers = backlog.timers;
         this.waiters = new Spinner(tuning.processors(), LEAST_WAITER_SPIN_NANOS);
         this.submitters = new Spinner(tuning.processors(), 0);
-        this.idlers = new Idlers(settings.minWorkers(), settings.maxWorkers());
+        this.headcount = new Headcount(settings.limits(), tuning.parallelism());
+        this.idlers = new Idlers(headcount);
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
         this.punctuality = new Punctuality(tuning);
         this.standby = new Standby(tuning.processors());
@@ -54,8 +61,46 @@ public final class Engine extends Host {
 
     /** Starts the minimum of workers, or throws what prevented it. */
     public void start() {
-        for (int started = 0; started < settings.minWorkers(); started++) {
-            hiring.startWorker();
+        hiring.startMinimum();
+    }
+
+    /** Returns the bounds on the workers. */
+    public Limits limits() {
+        return headcount.limits();
+    }
+
+    /** Changes the bounds on the workers. If the new minimum cannot be started, it changes them back and throws why. */
+    public void setLimits(Limits limits) {
+        limitsLock.lock();
+        try {
+            Limits before = limits();
+            try {
+                applyLimits(limits);
+                hiring.startMinimum();
+            } catch (Throwable failure) {
+                applyLimits(before);
+                throw failure;
+            }
+        } finally {
+            limitsLock.unlock();
+        }
+        callWorkerIfWorkWaits();
+    }
+
+    private void applyLimits(Limits limits) {
+        if (limits.max() > 1) {
+            backlog.giveUpOrder();
+        }
+        changeHeadcount(count -> count.setLimits(limits));
+        idlers.rouseAll();
+        supervisor.rouse();
+    }
+
+    /** Makes a change that may leave too many workers awake, and has them notice after their current task. */
+    void changeHeadcount(Consumer<Headcount> change) {
+        idlers.change(change);
+        if (idlers.excess() > 0) {
+            backlog.news.incrementAndGet();
         }
     }
 
@@ -89,6 +134,16 @@ public final class Engine extends Host {
     protected boolean spinUntilDone(Task task, long maxNanos) {
         Lane lane = ownLane();
         return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress(), maxNanos);
+    }
+
+    @Override
+    protected boolean runIfNobodyElseCan(Task task) throws InterruptedException {
+        return nestedWaits.runIfExhausted(task);
+    }
+
+    @Override
+    protected void awaitStart(Task task, CountDownLatch ended) throws InterruptedException {
+        nestedWaits.awaitStart(List.of(task), ended);
     }
 
     /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */
@@ -142,8 +197,8 @@ public final class Engine extends Host {
     }
 
     @Override
-    protected void interrupt(int runner) {
-        totals.worker(runner).interrupt();
+    protected void interrupt(Task task, int runner) {
+        totals.tallies().get(runner).interrupt(task);
     }
 
     @Override
@@ -154,7 +209,7 @@ public final class Engine extends Host {
     @Override
     public void report(Object task, Throwable failure) {
         try {
-            settings.failures().accept(task, failure);
+            settings.failures().taskFailed(task, failure);
         } catch (Throwable outOfMemory) {
             Log.trouble(this, "could not report the failure of a task", failure);
         }
@@ -162,12 +217,12 @@ public final class Engine extends Host {
 
     /** Returns how many workers there are. */
     public int workers() {
-        return idlers.workers();
+        return headcount.workers();
     }
 
     /** Returns the most workers that there have been at once. */
     public int peakWorkers() {
-        return peakWorkers.get();
+        return headcount.peak();
     }
 
     /** Returns how messages refer to the pool. */
@@ -175,10 +230,13 @@ public final class Engine extends Host {
         return "Pool " + Log.quote(settings.name());
     }
 
-    /** Wakes or hires a worker, unless one is searching already. */
+    /** Wakes or hires a worker, or has the supervisor see whether another is due, unless one is searching already. */
     void callWorker() {
-        if (idlers.needsCall() && idlers.call()) {
+        Idlers.Errand errand = idlers.needsCall() ? idlers.call() : Idlers.Errand.NONE;
+        if (errand == Idlers.Errand.HIRE) {
             hiring.hire();
+        } else if (errand == Idlers.Errand.WAKE_SUPERVISOR) {
+            sizing.start();
         }
     }
 
@@ -189,15 +247,16 @@ public final class Engine extends Host {
     }
 
     void workerArrived() {
-        peakWorkers.accumulateAndGet(idlers.workers(), Math::max);
         // The supervisor may have been started before a factory showed whether its threads are daemons.
-        supervisor.rouse();
+        if (settings.threads().hasFactory()) {
+            supervisor.rouse();
+        }
         idlers.arrive();
     }
 
     void workerRetired() {
         timekeeping.ensureWatched();
-        if (idlers.workers() == 0) {
+        if (workers() == 0) {
             supervisor.rouse();
         } else if (lifecycle.isDrained()) {
             idlers.rouseAll();

@@ -3,6 +3,8 @@ package dev.millpond.internal.worker;
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills a vacancy with a thread. If that fails, the work stays queued for the other workers, and hiring pauses until the
@@ -17,13 +19,36 @@ final class Hiring {
     /** Whether the last hire failed. A run of failures is reported once. */
     private volatile boolean failing;
 
+    /** A failure that is in the log, and still to be given to the user's handler. */
+    private final AtomicReference<@Nullable Throwable> unreported = new AtomicReference<>();
+
     Hiring(Engine engine) {
         this.engine = engine;
     }
 
-    /** Starts a worker from the calling thread, or throws what prevented it. Returns false if the pool has ended. */
-    boolean startWorker() {
-        return engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
+    /** Starts the workers that the minimum lacks from the calling thread, or throws what prevented it. */
+    void startMinimum() {
+        // Counted, since in a pool that is shut down each would retire at once.
+        for (int left = engine.limits().min(); left > 0 && engine.idlers.hireForMinimum(); left--) {
+            boolean started = false;
+            try {
+                started = startWorker();
+            } finally {
+                if (!started) {
+                    engine.idlers.change(Headcount::abandonHire);
+                    engine.idlers.change(Headcount::resumeHiring);
+                }
+            }
+        }
+    }
+
+    /** Returns false if the pool has ended. */
+    private boolean startWorker() {
+        boolean started = engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
+        if (engine.headcount.isElastic()) {
+            engine.supervisor.ensureStarted();
+        }
+        return started;
     }
 
     /**
@@ -38,10 +63,10 @@ final class Hiring {
         try {
             ThreadMaker threads = engine.settings.threads();
             if (!(throughStarter ? engine.crew.start(threads::starter, () -> hire(false)) : startWorker())) {
-                engine.idlers.abandonHire();
+                engine.idlers.change(Headcount::abandonHire);
             }
         } catch (Throwable failure) {
-            if (!retryLater(failure) && engine.idlers.workers() == 0) {
+            if (!retryLater(failure) && engine.workers() == 0) {
                 throw failure;
             }
         }
@@ -61,11 +86,12 @@ final class Hiring {
 
     /** Gives the vacancy back, and returns whether the supervisor will try again. */
     private boolean retryLater(Throwable failure) {
-        engine.idlers.abandonHire();
+        engine.idlers.change(Headcount::abandonHire);
         boolean supervised = false;
         try {
             if (!failing) {
                 failing = true;
+                unreported.set(failure);
                 Log.trouble(engine, "could not start a worker, and will try again", failure);
             }
             long retry = engine.now() + RETRY_NANOS;
@@ -73,10 +99,18 @@ final class Hiring {
             supervised = engine.supervisor.wakeBy(retry);
         } finally {
             if (!supervised) {
-                engine.idlers.resumeHiring();
+                engine.idlers.change(Headcount::resumeHiring);
             }
         }
         return supervised;
+    }
+
+    /** Tells the user's handler of a failed hire. Only a worker may: whoever met the failure must not run user code. */
+    void reportFailure() {
+        Throwable failure = unreported.get();
+        if (failure != null && unreported.compareAndSet(failure, null)) {
+            engine.settings.failures().threadFailed(failure);
+        }
     }
 
     /** Returns when hiring is to resume, or {@code NEVER} if it is not paused. */
@@ -87,7 +121,7 @@ final class Hiring {
     void resumeIfDue(long now) {
         long retry = retryAt.get();
         if (retry != NEVER && retry <= now && retryAt.compareAndSet(retry, NEVER)) {
-            engine.idlers.resumeHiring();
+            engine.idlers.change(Headcount::resumeHiring);
         }
     }
 }

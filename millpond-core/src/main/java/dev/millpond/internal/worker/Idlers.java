@@ -1,31 +1,40 @@
 package dev.millpond.internal.worker;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The wake protocol: who is searching for work, who is parked, and whether another worker could be hired.
+ * The wake protocol: who is searching for work, who is parked, and whom to call next.
  *
- * <p><b>Invariant.</b> While work is queued and there is a <i>spare</i> (a parked worker or a vacancy), some worker is
- * <i>searching</i>. A submitter queues its task and then calls a spare if nobody is searching. A searcher that stops,
- * to run a task or to park, first counts itself out and then looks at the queues, and if there is work it does as a
- * submitter would. Each side writes and then reads what the other writes, so at least one sees the other.
+ * <p><b>Invariant.</b> While work is queued and there is a <i>spare</i>, some worker is <i>searching</i>. Below the
+ * target a spare is a parked worker or a vacancy. At the target it is the supervisor, if that is not sizing the pool yet.
+ * A submitter queues its task and then calls a spare if nobody is searching. A searcher that stops, to run a task or to
+ * park, first counts itself out and then looks at the queues, and if there is work it does as a submitter would. So does
+ * whoever makes a spare. Each side writes and then reads what the other writes, so at least one sees the other.
  *
- * <p>A parked worker counts as searching from the moment it is called, so one task wakes one thread. A hire hides the
- * other vacancies until its thread arrives and searches, but not the parked workers, since a factory may be slow.
- * Retiring turns a parked worker into a vacancy in one step, so a submitter that races with it finds one or the other.
+ * <p>A parked worker counts as searching from the moment it is called, so one task wakes one thread. Retiring turns a
+ * parked worker into a vacancy in one step, so a submitter that races with it finds one or the other.
  */
 final class Idlers {
-    // Every submission reads these two, so they have a cache line that nothing else disturbs.
+    /** What the caller of a spare must still do. */
+    enum Errand {
+        NONE,
+        HIRE,
+        WAKE_SUPERVISOR
+    }
+
+    // Every submission reads the first two, so they have a cache line that nothing else disturbs.
     private static final int SEARCHING = 32;
     private static final int SPARE = 33;
+    private static final int EXCESS = 34;
+    private static final int EXHAUSTED = 35;
 
     private final AtomicIntegerArray counts = new AtomicIntegerArray(64);
     private final ReentrantLock lock = new ReentrantLock();
-    private final int minWorkers;
-    private final int maxWorkers;
+    private final Headcount headcount;
 
     /** Latest first, so that the same few workers stay warm and the rest retire. */
     private final SleeperStack parked = new SleeperStack();
@@ -33,19 +42,9 @@ final class Idlers {
     /** The parked worker that keeps time. It is called last. */
     private volatile @Nullable Sleeper keeper;
 
-    /** Includes workers whose threads are still being started. */
-    private final AtomicInteger workers;
-
-    private int arriving;
-    private boolean hiring = true;
-
-    /** Starts with the minimum hired; the caller starts their threads. */
-    Idlers(int minWorkers, int maxWorkers) {
-        this.minWorkers = minWorkers;
-        this.maxWorkers = maxWorkers;
-        this.workers = new AtomicInteger(minWorkers);
-        this.arriving = minWorkers;
-        counts.set(SPARE, minWorkers == 0 ? maxWorkers : 0);
+    Idlers(Headcount headcount) {
+        this.headcount = headcount;
+        change(nothing -> {});
     }
 
     /** Returns whether queued work would need a spare to be called. */
@@ -53,19 +52,32 @@ final class Idlers {
         return counts.get(SEARCHING) == 0 && counts.get(SPARE) > 0;
     }
 
-    /** Calls a spare if that is still needed. Returns true if it was a vacancy, which the caller must now fill. */
-    boolean call() {
+    /** Returns how many more workers are awake than should be. It is negative if there is room. */
+    int excess() {
+        return counts.get(EXCESS);
+    }
+
+    /** Returns whether every worker is inside a task, and no other can be added. */
+    boolean isExhausted() {
+        return counts.get(EXHAUSTED) > 0 && counts.get(SEARCHING) == 0;
+    }
+
+    /** Calls a spare if that is still needed. */
+    Errand call() {
         Sleeper called;
         lock.lock();
         try {
             if (!needsCall()) {
-                return false;
+                return Errand.NONE;
+            }
+            if (excess() >= 0) {
+                headcount.startSizing();
+                return Errand.WAKE_SUPERVISOR;
             }
             called = parked.size() == 0 ? keeper : parked.top();
             if (called == null) {
-                workers.incrementAndGet();
-                arriving++;
-                return true;
+                headcount.hire();
+                return Errand.HIRE;
             }
             startSearching();
             unlist(called);
@@ -74,7 +86,31 @@ final class Idlers {
             recountAndUnlock();
         }
         called.wakeNow();
-        return false;
+        return Errand.NONE;
+    }
+
+    /** Takes a vacancy, which the caller must then fill, if there are fewer workers than the minimum. */
+    boolean hireForMinimum() {
+        lock.lock();
+        try {
+            if (headcount.workers() >= headcount.limits().min()) {
+                return false;
+            }
+            headcount.hire();
+            return true;
+        } finally {
+            recountAndUnlock();
+        }
+    }
+
+    /** Changes the headcount. If that may have made a spare, the caller must then look for queued work. */
+    void change(Consumer<Headcount> change) {
+        lock.lock();
+        try {
+            change.accept(headcount);
+        } finally {
+            recountAndUnlock();
+        }
     }
 
     /** Counts a new worker as searching. */
@@ -82,7 +118,7 @@ final class Idlers {
         lock.lock();
         try {
             startSearching();
-            arriving--;
+            headcount.arrive();
         } finally {
             recountAndUnlock();
         }
@@ -104,10 +140,11 @@ final class Idlers {
             sleeper.called = false;
             if (keeper == null) {
                 keeper = sleeper;
-                return true;
+            } else {
+                parked.push(sleeper);
             }
-            parked.push(sleeper);
-            return false;
+            headcount.forgetUnusedRoom(idle());
+            return keeper == sleeper;
         } finally {
             recountAndUnlock();
         }
@@ -123,36 +160,15 @@ final class Idlers {
         }
     }
 
-    /** Turns a parked worker into a vacancy, unless it has been called or the minimum needs it. */
-    boolean retire(Sleeper sleeper, boolean keepMinimum) {
+    /** Turns a parked worker into a vacancy, unless it has been called or that would leave fewer than {@code keep}. */
+    boolean retire(Sleeper sleeper, ToIntFunction<Limits> keep) {
         lock.lock();
         try {
-            if ((keepMinimum && !hasSurplus()) || !unlist(sleeper)) {
+            if (headcount.workers() <= keep.applyAsInt(headcount.limits()) || !unlist(sleeper)) {
                 return false;
             }
-            workers.decrementAndGet();
+            headcount.retire();
             return true;
-        } finally {
-            recountAndUnlock();
-        }
-    }
-
-    /** Turns a hire whose thread is missing back into a vacancy, and stops hiring until further notice. */
-    void abandonHire() {
-        lock.lock();
-        try {
-            workers.decrementAndGet();
-            arriving--;
-            hiring = false;
-        } finally {
-            recountAndUnlock();
-        }
-    }
-
-    void resumeHiring() {
-        lock.lock();
-        try {
-            hiring = true;
         } finally {
             recountAndUnlock();
         }
@@ -177,14 +193,6 @@ final class Idlers {
         return keeper;
     }
 
-    int workers() {
-        return workers.get();
-    }
-
-    boolean hasSurplus() {
-        return workers() > minWorkers;
-    }
-
     private boolean unlist(Sleeper sleeper) {
         if (sleeper.called) {
             return false;
@@ -197,10 +205,17 @@ final class Idlers {
         return true;
     }
 
+    private int idle() {
+        return parked.size() + (keeper == null ? 0 : 1);
+    }
+
     private void recountAndUnlock() {
-        counts.set(
-                SPARE,
-                parked.size() + (keeper == null ? 0 : 1) + (hiring && arriving == 0 ? maxWorkers - workers() : 0));
+        int idle = idle();
+        int excess = headcount.excess(idle);
+        boolean spare = excess < 0 ? idle > 0 || headcount.canHire() : headcount.couldBeSized();
+        counts.setRelease(EXCESS, excess);
+        counts.setRelease(EXHAUSTED, idle == 0 && headcount.isFull() ? 1 : 0);
+        counts.set(SPARE, spare ? 1 : 0);
         lock.unlock();
     }
 }

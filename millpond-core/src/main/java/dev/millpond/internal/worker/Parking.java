@@ -18,6 +18,7 @@ final class Parking {
 
     private final Engine engine;
     private final Idlers idlers;
+    private final Headcount headcount;
     private final Timers timers;
     private final Sleeper sleeper;
     private boolean listed;
@@ -26,6 +27,7 @@ final class Parking {
     Parking(Engine engine) {
         this.engine = engine;
         this.idlers = engine.idlers;
+        this.headcount = engine.headcount;
         this.timers = engine.backlog.timers;
         this.sleeper = new Sleeper(engine.clock);
         sleeper.adopt();
@@ -52,39 +54,45 @@ final class Parking {
 
     private Reason await() {
         long now = engine.now();
-        long retireAt = idlers.hasSurplus() ? TimerNode.after(now, engine.settings.keepAliveNanos()) : NEVER;
+        long retireAt = TimerNode.after(now, engine.settings.keepAliveNanos());
         while (true) {
             sleeper.clear();
             if (sleeper.called) {
                 return Reason.CALLED;
             }
-            if (engine.lifecycle.isDrained() && idlers.retire(sleeper, false)) {
+            if (retireIfUnwanted()) {
                 return Reason.RETIRED;
             }
             long attention = keepsTime ? engine.timekeeping.collectAt() : NEVER;
             if (attention <= now) {
                 return idlers.unpark(sleeper) ? Reason.TIMERS_DUE : Reason.CALLED;
             }
-            if (now >= retireAt || sleeper.staysForTimers) {
-                retireAt = NEVER;
-                if (tryToRetire()) {
-                    return Reason.RETIRED;
-                }
+            if (now >= retireAt && tryToRetire()) {
+                return Reason.RETIRED;
             }
+            long wakeAt = now < retireAt && headcount.hasSurplus() ? retireAt : NEVER;
             // A keeper with no timer yet sleeps punctually too, since arming one only moves its alarm.
             now = keepsTime
-                    ? engine.punctuality.sleep(sleeper, now, Math.min(attention, retireAt))
-                    : sleeper.sleep(retireAt, 0);
+                    ? engine.punctuality.sleep(sleeper, now, Math.min(attention, wakeAt))
+                    : sleeper.sleep(wakeAt, 0);
         }
+    }
+
+    /** Retires the worker at once if the pool has ended, or its maximum has been lowered. */
+    private boolean retireIfUnwanted() {
+        if (engine.lifecycle.isDrained()) {
+            return idlers.retire(sleeper, limits -> 0);
+        }
+        return headcount.workers() > headcount.limits().max() && idlers.retire(sleeper, Limits::max);
     }
 
     private boolean tryToRetire() {
         // Raised before looking, so that whoever cancels the last timer either is seen or sees it.
-        sleeper.staysForTimers = keepsTime;
+        sleeper.staysForTimers = keepsTime && headcount.hasSurplus();
         if (keepsTime && !timers.isEmpty()) {
             return false;
         }
         sleeper.staysForTimers = false;
-        return idlers.retire(sleeper, true);
+        return idlers.retire(sleeper, Limits::min);
     }
 }

@@ -1,19 +1,16 @@
 package dev.millpond.internal.worker;
 
-import java.util.function.BiConsumer;
-
 /**
  * What a user chose for a pool, already validated.
  *
- * @param failures takes a task and what it threw
+ * @param limits the bounds on the workers at first
  * @param reportsJobFailures whether failures that go to a Future go to {@code failures} too
  */
 public record Settings(
         String name,
-        int minWorkers,
-        int maxWorkers,
+        Limits limits,
         long keepAliveNanos,
         ThreadMaker threads,
-        BiConsumer<Object, Throwable> failures,
+        Failures failures,
         boolean reportsJobFailures,
         Tuning tuning) {}

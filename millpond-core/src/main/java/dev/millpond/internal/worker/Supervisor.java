@@ -2,13 +2,12 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
-import dev.millpond.internal.timer.TimerNode;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one internal thread. It queues due timers that no worker has seen, and tries again after a failed hire. It runs
- * no task, starts on first need, and ends when the pool has no worker and nothing to do.
+ * The one internal thread. It sizes the pool, queues due timers that no worker has seen, and tries again after a failed
+ * hire. It runs no task, starts on first need, and ends when the pool has no worker and nothing to do.
  */
 final class Supervisor {
     private final Engine engine;
@@ -28,6 +27,13 @@ final class Supervisor {
         }
         sleeper.wakeBy(time);
         return true;
+    }
+
+    /** Starts the supervisor ahead of need, since by then it may not be possible to start a thread. */
+    void ensureStarted() {
+        if (onDuty == null) {
+            start(NEVER);
+        }
     }
 
     boolean failedToStart() {
@@ -58,11 +64,13 @@ final class Supervisor {
         } catch (Throwable failure) {
             toReport = lastStartFailed ? null : failure;
             lastStartFailed = true;
+            engine.idlers.change(Headcount::stopSizing);
             return false;
         } finally {
             starting.unlock();
             if (toReport != null) {
-                Log.trouble(engine, "could not start its supervisor, so timers may wait for a busy worker", toReport);
+                Log.trouble(
+                        engine, "could not start its supervisor, so it cannot grow and timers may be late", toReport);
             }
         }
     }
@@ -89,7 +97,7 @@ final class Supervisor {
     private boolean lookRound(Sleeper sleeper) {
         sleeper.clear();
         Backlog backlog = engine.backlog;
-        if (engine.idlers.workers() == 0) {
+        if (engine.workers() == 0) {
             // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
             backlog.sweep();
         }
@@ -102,21 +110,22 @@ final class Supervisor {
         }
 
         boolean collected = coverTime() <= now && backlog.collectDue(now) > 0;
-        long readyUntil = backlog.ready.isEmpty() ? NEVER : backlog.readySince + Timekeeping.GRACE_NANOS;
+        long readyUntil = backlog.ready.isEmpty() ? NEVER : Timekeeping.afterGrace(backlog.readySince);
 
+        long sampleAt = engine.sizing.sampleIfDue(now);
         if (collected || readyUntil <= now || engine.timekeeping.wantsKeeper(now) || backlog.hasSubmissions()) {
             engine.callWorker();
             readyUntil = NEVER;
         }
-        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), engine.hiring.retryAt()), 0);
+        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), Math.min(sampleAt, engine.hiring.retryAt())), 0);
         return true;
     }
 
     private long coverTime() {
-        return TimerNode.after(engine.timekeeping.collectAt(), Timekeeping.GRACE_NANOS);
+        return Timekeeping.afterGrace(engine.timekeeping.collectAt());
     }
 
     private boolean isNeeded() {
-        return engine.idlers.workers() > 0 || !engine.backlog.isEmpty();
+        return engine.workers() > 0 || !engine.backlog.isEmpty();
     }
 }

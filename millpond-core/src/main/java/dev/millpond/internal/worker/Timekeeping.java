@@ -13,7 +13,7 @@ import dev.millpond.internal.timer.Timers;
  */
 final class Timekeeping {
     /** How long a due timer may wait for a worker that is busy, before another is woken for it. */
-    static final long GRACE_NANOS = 400_000;
+    private static final long GRACE_NANOS = 400_000;
 
     private final Engine engine;
     private final Timers timers;
@@ -41,7 +41,7 @@ final class Timekeeping {
             return;
         }
         coverFrom(collectAt());
-        if (idlers.workers() == 0) {
+        if (engine.workers() == 0) {
             engine.callWorker();
         }
     }
@@ -68,7 +68,7 @@ final class Timekeeping {
     boolean wantsKeeper(long now) {
         return !timers.isEmpty()
                 && idlers.keeper() == null
-                && (idlers.workers() == 0 || collectAt() - now > GRACE_NANOS);
+                && (engine.workers() == 0 || (idlers.excess() < 0 && collectAt() - now > GRACE_NANOS));
     }
 
     /** Returns whether timers are armed with no keeper, and no supervisor could be started to cover. */
@@ -81,13 +81,18 @@ final class Timekeeping {
         Sleeper keeper = idlers.keeper();
         if (keeper != null && keeper.staysForTimers && timers.isEmpty()) {
             keeper.wakeNow();
-        } else if (idlers.workers() == 0) {
+        } else if (engine.workers() == 0) {
             engine.supervisor.rouse();
         }
     }
 
+    /** Returns when the supervisor steps in for a timer that wants a worker at the given time. */
+    static long afterGrace(long time) {
+        return TimerNode.after(time, GRACE_NANOS);
+    }
+
     private void coverFrom(long time) {
-        if (!engine.supervisor.wakeBy(TimerNode.after(time, GRACE_NANOS))) {
+        if (!engine.supervisor.wakeBy(afterGrace(time))) {
             // A spare worker will do instead: finding nothing to run, it parks as the keeper.
             engine.callWorker();
         }

@@ -3,10 +3,12 @@ package dev.millpond.internal.worker;
 import dev.millpond.internal.task.Outcome;
 import java.util.ArrayDeque;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** How a pool's tasks have ended. Reading takes no lock, and is exact at rest. */
 public final class Totals {
@@ -14,6 +16,8 @@ public final class Totals {
     private final List<Tally> tallies = new CopyOnWriteArrayList<>();
 
     private final Queue<Tally> unlent = new ArrayDeque<>();
+
+    private final Map<Thread, Tally> lent = new ConcurrentHashMap<>();
 
     final LongAdder cancelledUnstarted = new LongAdder();
     final LongAdder refused = new LongAdder();
@@ -27,18 +31,26 @@ public final class Totals {
             tally = new Tally(tallies.size());
             tallies.add(tally);
         }
+        lent.put(Thread.currentThread(), tally);
         tally.worker = Thread.currentThread();
         return tally;
     }
 
     synchronized void giveBack(Tally tally) {
+        lent.remove(Thread.currentThread());
         tally.worker = null;
         unlent.add(tally);
     }
 
-    /** Returns the worker with the given number, which must be running a task. */
-    Thread worker(int number) {
-        return Objects.requireNonNull(tallies.get(number).worker);
+    /** Returns every tally, each at the index of its number. */
+    List<Tally> tallies() {
+        return tallies;
+    }
+
+    /** Returns the calling thread's tally, if it is one of this pool's workers. */
+    @Nullable
+    Tally ofCurrentThread() {
+        return lent.get(Thread.currentThread());
     }
 
     long ended(Outcome outcome) {
@@ -56,6 +68,11 @@ public final class Totals {
             busy += tally.isBusy() ? 1 : 0;
         }
         return busy;
+    }
+
+    /** Returns how many tasks are running inside another's wait for them. */
+    public int nestedTasks() {
+        return tallies.stream().mapToInt(tally -> tally.nesting.depth()).sum();
     }
 
     /** Returns how many submissions were refused. */

@@ -77,6 +77,8 @@ final class Worker {
     /** Whether {@link Idlers} counts this worker as searching, as it does every new one. */
     private boolean searching = true;
 
+    private boolean wokeForTimer;
+
     /** How many tasks this worker has run since it last ran out. */
     private long streak;
 
@@ -106,18 +108,25 @@ final class Worker {
         engine.workerRetired();
     }
 
-    /** Runs tasks from one queue until it is empty, its turn is over, or more timers have come due. */
+    /** Runs tasks from one queue until it is empty, its turn is over, or there is news. A worker too many stands down. */
     private Step runTasks() {
         // Locals, because every atomic step in the loop would have the fields read again.
-        AtomicInteger collections = backlog.collections;
+        AtomicInteger news = backlog.news;
         Feed feed = this.feed;
         Tally tally = this.tally;
-        int collected = collections.get();
+        int heard = news.get();
+        int excess = idlers.excess();
+        // A keeper may run the timer that it woke for, which is what makes that punctual in a pool at its target.
+        if (excess > (wokeForTimer ? 1 : 0) || (excess > 0 && backlog.ready.isEmpty())) {
+            startSearching();
+            return Step.PARK;
+        }
+        wokeForTimer = false;
         Lane lane = feed.pick();
         if (lane == null) {
             return Step.SEARCH;
         }
-        int most = feed.allowance();
+        int most = excess > 0 ? 1 : feed.allowance();
         int ran = 0;
         do {
             Runnable entry = lane.poll(feed);
@@ -128,8 +137,11 @@ final class Worker {
                 becomeBusy();
             }
             run(entry, tally);
-        } while (++ran < most && collections.get() == collected);
+        } while (++ran < most && news.get() == heard);
         streak += ran;
+        if (ran > 0) {
+            engine.hiring.reportFailure();
+        }
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
 
@@ -152,10 +164,7 @@ final class Worker {
         if (Thread.interrupted() && engine.lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
         }
-        Outcome outcome = entry instanceof Task task ? task.execute(tally.number) : runPlain(entry);
-        if (outcome != null) {
-            tally.count(outcome);
-        }
+        tally.count(entry instanceof Task task ? task.execute(tally.number) : runPlain(entry));
     }
 
     private Outcome runPlain(Runnable entry) {
@@ -171,6 +180,7 @@ final class Worker {
     private Step endTurn() {
         long now = engine.now();
         feed.endTurn(now);
+        engine.sizing.checkLoan(now);
         if (idlers.keeper() == null && engine.timekeeping.collectAt() <= now) {
             return Step.KEEP_TIME;
         }
@@ -206,6 +216,7 @@ final class Worker {
     private @Nullable Step park() {
         Parking.Reason reason = parking.park();
         searching = reason == Parking.Reason.CALLED;
+        wokeForTimer = reason == Parking.Reason.TIMERS_DUE;
         feed.restart();
         if (reason == Parking.Reason.RETIRED) {
             return null;

@@ -1,0 +1,10 @@
+package dev.millpond.internal.worker;
+
+/** Where the failures go that have no Future. */
+public interface Failures {
+    /** Reports what a user's task threw. */
+    void taskFailed(Object task, Throwable failure);
+
+    /** Reports why a worker could not be started, which is in the log already. */
+    void threadFailed(Throwable failure);
+}

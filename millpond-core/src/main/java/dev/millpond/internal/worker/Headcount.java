@@ -1,0 +1,143 @@
+package dev.millpond.internal.worker;
+
+/**
+ * How many workers there are, and how many may be awake. {@link Idlers} makes every change, under its lock. The limits,
+ * the number of workers and whether the pool is being sized can be read without it.
+ */
+final class Headcount {
+    private final int parallelism;
+    private volatile Limits limits;
+
+    /** Includes workers whose threads are still being started. */
+    private volatile int workers;
+
+    private volatile int peak;
+    private volatile boolean sizing;
+    private int target;
+    private int arriving;
+    private boolean hiring = true;
+
+    /** The workers that wait for a task of their own pool. They are known to be blocked, so they are not counted as awake. */
+    private int waiting;
+
+    Headcount(Limits limits, int parallelism) {
+        this.parallelism = parallelism;
+        this.limits = limits;
+        this.target = base();
+    }
+
+    Limits limits() {
+        return limits;
+    }
+
+    /** Returns how many workers may be awake without any sign of blocking. */
+    int base() {
+        return baseOf(limits);
+    }
+
+    int baseOf(Limits bounds) {
+        return Math.max(bounds.min(), Math.min(parallelism, bounds.max()));
+    }
+
+    /** Returns whether there is anything for sizing to decide. */
+    boolean isElastic() {
+        Limits bounds = limits;
+        return baseOf(bounds) < bounds.max();
+    }
+
+    int workers() {
+        return workers;
+    }
+
+    int peak() {
+        return peak;
+    }
+
+    boolean isSizing() {
+        return sizing;
+    }
+
+    boolean hasSurplus() {
+        return workers > limits.min();
+    }
+
+    void setLimits(Limits value) {
+        limits = value;
+        setTarget(target);
+    }
+
+    void setTarget(int value) {
+        target = Math.max(base(), Math.min(value, limits.max()));
+    }
+
+    /** While nobody is sizing the pool, room that was made for blocked workers must not outlast them. */
+    void forgetUnusedRoom(int idle) {
+        if (!sizing) {
+            setTarget(Math.min(target, workers - idle + base()));
+        }
+    }
+
+    void startSizing() {
+        sizing = true;
+    }
+
+    void stopSizing() {
+        sizing = false;
+    }
+
+    void startWaiting() {
+        waiting++;
+    }
+
+    void stopWaiting() {
+        waiting--;
+    }
+
+    void hire() {
+        addWorkers(1);
+        arriving++;
+    }
+
+    void arrive() {
+        arriving--;
+        peak = Math.max(peak, workers);
+    }
+
+    /** Turns a hire whose thread is missing back into a vacancy, and stops hiring until further notice. */
+    void abandonHire() {
+        addWorkers(-1);
+        arriving--;
+        hiring = false;
+    }
+
+    void resumeHiring() {
+        hiring = true;
+    }
+
+    void retire() {
+        addWorkers(-1);
+    }
+
+    int excess(int idle) {
+        int awake = workers - idle;
+        return Math.max(awake - waiting - target, awake - limits.max());
+    }
+
+    /** A hire hides the other vacancies until its thread arrives and searches, so that one task starts one thread. */
+    boolean canHire() {
+        return hiring && arriving == 0 && workers < limits.max();
+    }
+
+    boolean isFull() {
+        return arriving == 0 && !canHire();
+    }
+
+    boolean couldBeSized() {
+        return isElastic() && !sizing;
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the lock.
+    private void addWorkers(int change) {
+        workers += change;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.millpond.internal.worker;
+
+import static dev.millpond.internal.timer.TimerNode.NEVER;
+
+import dev.millpond.internal.sizing.Policy;
+import dev.millpond.internal.timer.TimerNode;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sets the target of awake workers from the {@link Policy}. It starts when work waits with the target reached, and the
+ * supervisor then takes samples until the policy rests.
+ *
+ * <p>The target is only lent. If hundreds of workers turn from blocking to computing, the supervisor may wait behind them
+ * all for a processor. So a worker that finds it overdue drops the target to the base, until the next sample.
+ */
+final class Sizing {
+    private static final long OVERDUE_NANOS = 4_000_000;
+
+    /** Sampling takes at most about one part in this many of the time. */
+    private static final int SHARE = 10;
+
+    private static final long LONGEST_EXTRA_PAUSE_NANOS = 8_000_000;
+
+    private final Engine engine;
+    private final AtomicLong lentUntil = new AtomicLong(NEVER);
+
+    // The supervisor's own. A pool that is never sized makes none of them.
+    private @Nullable Sampler sampler;
+    private @Nullable Policy policy;
+    private @Nullable Limits policyLimits;
+    private long sampleAt = NEVER;
+
+    Sizing(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Wakes the supervisor, for a caller that {@link Idlers#call} sent to do so. */
+    void start() {
+        lentUntil.set(TimerNode.after(engine.now(), OVERDUE_NANOS));
+        engine.supervisor.wakeBy(0);
+    }
+
+    /** Takes back the target if the supervisor is overdue. */
+    void checkLoan(long now) {
+        long until = lentUntil.get();
+        if (until < now && lentUntil.compareAndSet(until, NEVER)) {
+            setTarget(0);
+        }
+    }
+
+    /** Takes a sample if one is due, and returns when the next is. Only the supervisor calls this. */
+    long sampleIfDue(long now) {
+        Limits limits = engine.headcount.limits();
+        if (!engine.headcount.isSizing()) {
+            return NEVER;
+        }
+        if (sampleAt == NEVER || sampleAt <= now || !limits.equals(policyLimits)) {
+            sampleAt = sample(limits, now);
+            lentUntil.set(TimerNode.after(sampleAt, OVERDUE_NANOS));
+            if (sampleAt == NEVER) {
+                engine.idlers.change(Headcount::stopSizing);
+            }
+            engine.callWorkerIfWorkWaits();
+        }
+        return sampleAt;
+    }
+
+    private long sample(Limits limits, long now) {
+        if (!engine.headcount.isElastic()) {
+            return NEVER;
+        }
+        try {
+            if (sampler == null) {
+                sampler = new Sampler(engine);
+            }
+            if (policy == null || !limits.equals(policyLimits)) {
+                policy = new Policy(engine.headcount.baseOf(limits), limits.max());
+                policyLimits = limits;
+            }
+            setTarget(policy.next(sampler.sample(now, sampleAt)));
+            long cost = Math.min(SHARE * (engine.now() - now), LONGEST_EXTRA_PAUSE_NANOS);
+            return policy.pauseNanos() == Policy.REST ? NEVER : now + Math.max(policy.pauseNanos(), cost);
+        } catch (OutOfMemoryError fullHeap) {
+            Log.trouble(engine, "could not sample its workers, and will try again", fullHeap);
+            return now + LONGEST_EXTRA_PAUSE_NANOS;
+        }
+    }
+
+    private void setTarget(int target) {
+        engine.changeHeadcount(headcount -> headcount.setTarget(target));
+    }
+}
