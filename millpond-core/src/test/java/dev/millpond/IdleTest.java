@@ -29,7 +29,9 @@ class IdleTest extends Fixture {
     private static final Duration FOR_GOOD = Duration.ofDays(100 * 365);
 
     private final ManualClock clock = new ManualClock();
-    private final PoolBuilder onManualClock = Pool.builder().threads(2, 4).tuning(tuning -> tuning.withClock(clock));
+    private final PoolBuilder onManualClock = Pool.builder()
+            .threads(2, 4)
+            .tuning(tuning -> tuning.withClock(clock).withParallelism(4));
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})

@@ -15,10 +15,10 @@ public record Subject(String name, int parallelism, Supplier<ScheduledExecutorSe
 
     /** Every contract test runs against each of these. The JDK's shows that the test reads the contract rightly. */
     public static List<Subject> all() {
-        int defaultMaximum = Math.max(2, Runtime.getRuntime().availableProcessors());
+
         return List.of(
                 new Subject("JDK", 3, () -> new ScheduledThreadPoolExecutor(3)),
-                new Subject("default pool", defaultMaximum, Pool::create),
+                new Subject("default pool", 512, Pool::create),
                 new Subject("fixed pool", 3, () -> Pool.builder().threads(3, 3).build()),
                 new Subject(
                         "one-thread pool", 1, () -> Pool.builder().threads(1, 1).build()));

@@ -232,7 +232,10 @@ public final class Engine extends Host {
 
     /** Wakes or hires a worker, or has the supervisor see whether another is due, unless one is searching already. */
     void callWorker() {
-        Idlers.Errand errand = idlers.needsCall() ? idlers.call() : Idlers.Errand.NONE;
+        Idlers.Errand errand = Idlers.Errand.NONE;
+        if (idlers.needsCall()) {
+            errand = idlers.call();
+        }
         if (errand == Idlers.Errand.HIRE) {
             hiring.hire();
         } else if (errand == Idlers.Errand.WAKE_SUPERVISOR) {

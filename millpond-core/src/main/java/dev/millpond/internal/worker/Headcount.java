@@ -1,10 +1,26 @@
 package dev.millpond.internal.worker;
 
+import java.util.function.Consumer;
+
 /**
  * How many workers there are, and how many may be awake. {@link Idlers} makes every change, under its lock. The limits,
  * the number of workers and whether the pool is being sized can be read without it.
  */
 final class Headcount {
+    // These changes must work on a full heap or stack, where making a lambda would fail.
+
+    /** Turns a hire whose thread is missing back into a vacancy, and stops hiring until further notice. */
+    static final Consumer<Headcount> ABANDON_HIRE = count -> {
+        count.addWorkers(-1);
+        count.arriving--;
+        count.hiring = false;
+    };
+
+    static final Consumer<Headcount> RESUME_HIRING = count -> count.hiring = true;
+    static final Consumer<Headcount> STOP_SIZING = count -> count.sizing = false;
+    static final Consumer<Headcount> START_WAITING = count -> count.waiting++;
+    static final Consumer<Headcount> STOP_WAITING = count -> count.waiting--;
+
     private final int parallelism;
     private volatile Limits limits;
 
@@ -81,18 +97,6 @@ final class Headcount {
         sizing = true;
     }
 
-    void stopSizing() {
-        sizing = false;
-    }
-
-    void startWaiting() {
-        waiting++;
-    }
-
-    void stopWaiting() {
-        waiting--;
-    }
-
     void hire() {
         addWorkers(1);
         arriving++;
@@ -101,17 +105,6 @@ final class Headcount {
     void arrive() {
         arriving--;
         peak = Math.max(peak, workers);
-    }
-
-    /** Turns a hire whose thread is missing back into a vacancy, and stops hiring until further notice. */
-    void abandonHire() {
-        addWorkers(-1);
-        arriving--;
-        hiring = false;
-    }
-
-    void resumeHiring() {
-        hiring = true;
     }
 
     void retire() {

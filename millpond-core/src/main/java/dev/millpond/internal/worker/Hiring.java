@@ -35,8 +35,8 @@ final class Hiring {
                 started = startWorker();
             } finally {
                 if (!started) {
-                    engine.idlers.change(Headcount::abandonHire);
-                    engine.idlers.change(Headcount::resumeHiring);
+                    engine.idlers.change(Headcount.ABANDON_HIRE);
+                    engine.idlers.change(Headcount.RESUME_HIRING);
                 }
             }
         }
@@ -63,7 +63,7 @@ final class Hiring {
         try {
             ThreadMaker threads = engine.settings.threads();
             if (!(throughStarter ? engine.crew.start(threads::starter, () -> hire(false)) : startWorker())) {
-                engine.idlers.change(Headcount::abandonHire);
+                engine.idlers.change(Headcount.ABANDON_HIRE);
             }
         } catch (Throwable failure) {
             if (!retryLater(failure) && engine.workers() == 0) {
@@ -86,7 +86,7 @@ final class Hiring {
 
     /** Gives the vacancy back, and returns whether the supervisor will try again. */
     private boolean retryLater(Throwable failure) {
-        engine.idlers.change(Headcount::abandonHire);
+        engine.idlers.change(Headcount.ABANDON_HIRE);
         boolean supervised = false;
         try {
             if (!failing) {
@@ -99,7 +99,7 @@ final class Hiring {
             supervised = engine.supervisor.wakeBy(retry);
         } finally {
             if (!supervised) {
-                engine.idlers.change(Headcount::resumeHiring);
+                engine.idlers.change(Headcount.RESUME_HIRING);
             }
         }
         return supervised;
@@ -121,7 +121,7 @@ final class Hiring {
     void resumeIfDue(long now) {
         long retry = retryAt.get();
         if (retry != NEVER && retry <= now && retryAt.compareAndSet(retry, NEVER)) {
-            engine.idlers.change(Headcount::resumeHiring);
+            engine.idlers.change(Headcount.RESUME_HIRING);
         }
     }
 }

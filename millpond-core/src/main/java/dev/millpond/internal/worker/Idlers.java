@@ -44,7 +44,8 @@ final class Idlers {
 
     Idlers(Headcount headcount) {
         this.headcount = headcount;
-        change(nothing -> {});
+        counts.set(EXCESS, headcount.excess(0));
+        counts.set(SPARE, 1);
     }
 
     /** Returns whether queued work would need a spare to be called. */

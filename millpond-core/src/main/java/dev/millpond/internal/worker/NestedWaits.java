@@ -76,14 +76,14 @@ public final class NestedWaits {
 
     private void standAside(Tally tally, CountDownLatch done, long nanos) throws InterruptedException {
         reserveStack(RESERVED_FRAMES);
-        engine.idlers.change(Headcount::startWaiting);
+        engine.idlers.change(Headcount.START_WAITING);
         tally.nesting.setWaiting(true);
         try {
             engine.callWorkerIfWorkWaits();
             var unused = done.await(nanos, NANOSECONDS);
         } finally {
             tally.nesting.setWaiting(false);
-            engine.changeHeadcount(Headcount::stopWaiting);
+            engine.changeHeadcount(Headcount.STOP_WAITING);
         }
     }
 

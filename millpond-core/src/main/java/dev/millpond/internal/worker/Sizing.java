@@ -59,7 +59,7 @@ final class Sizing {
             sampleAt = sample(limits, now);
             lentUntil.set(TimerNode.after(sampleAt, OVERDUE_NANOS));
             if (sampleAt == NEVER) {
-                engine.idlers.change(Headcount::stopSizing);
+                engine.idlers.change(Headcount.STOP_SIZING);
             }
             engine.callWorkerIfWorkWaits();
         }

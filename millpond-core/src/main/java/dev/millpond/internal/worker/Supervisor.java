@@ -64,7 +64,7 @@ final class Supervisor {
         } catch (Throwable failure) {
             toReport = lastStartFailed ? null : failure;
             lastStartFailed = true;
-            engine.idlers.change(Headcount::stopSizing);
+            engine.idlers.change(Headcount.STOP_SIZING);
             return false;
         } finally {
             starting.unlock();

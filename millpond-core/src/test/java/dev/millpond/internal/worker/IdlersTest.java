@@ -46,11 +46,11 @@ class IdlersTest {
         start(0, 2, 2);
         assertThat(idlers.call()).isEqualTo(Errand.HIRE);
 
-        idlers.change(Headcount::abandonHire);
+        idlers.change(Headcount.ABANDON_HIRE);
         assertThat(headcount.workers()).isZero();
         assertThat(idlers.needsCall()).isFalse();
 
-        idlers.change(Headcount::resumeHiring);
+        idlers.change(Headcount.RESUME_HIRING);
         assertThat(idlers.needsCall()).isTrue();
     }
 
@@ -68,7 +68,7 @@ class IdlersTest {
 
         idlers.change(count -> count.setTarget(1));
         assertThat(idlers.excess()).isOne();
-        idlers.change(Headcount::stopSizing);
+        idlers.change(Headcount.STOP_SIZING);
         assertThat(idlers.call()).isEqualTo(Errand.WAKE_SUPERVISOR);
     }
 
