@@ -3,6 +3,7 @@ package dev.millpond.bench;
 import dev.millpond.bench.contender.Contender;
 import dev.millpond.bench.workload.Metric;
 import dev.millpond.bench.workload.Trial;
+import dev.millpond.bench.workload.Work;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,13 @@ public final class Fork {
         }
         command.addAll(extraFlags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
-        Stream.of(workload, trial.contender(), trial.scale(), trial.seconds(), file)
+        Stream.of(
+                        workload,
+                        trial.contender(),
+                        trial.scale(),
+                        trial.seconds(),
+                        trial.work().stepsPerMicro(),
+                        file)
                 .map(String::valueOf)
                 .forEach(command::add);
         try {
@@ -73,10 +80,14 @@ public final class Fork {
     public static void main(String[] args) {
         int status = 1;
         try {
-            var trial = new Trial(Contender.valueOf(args[1]), Double.parseDouble(args[2]), Double.parseDouble(args[3]));
+            var trial = new Trial(
+                    Contender.valueOf(args[1]),
+                    Double.parseDouble(args[2]),
+                    Double.parseDouble(args[3]),
+                    new Work(Double.parseDouble(args[4])));
             Map<Metric, Double> figures = Workload.valueOf(args[0]).measure(trial);
             Files.write(
-                    Path.of(args[4]),
+                    Path.of(args[5]),
                     figures.entrySet().stream()
                             .map(e -> e.getKey().name() + "=" + e.getValue())
                             .toList());

@@ -25,20 +25,45 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
             ratio(Workload.FIRE_SPARSE, Metric.MEDIAN_LATENESS, 3),
             ratio(Workload.FIRE_SPARSE, Metric.P99_LATENESS, 1.5),
             new Goal(Workload.FIRE_BURST, Metric.P99_LATENESS, Peers.ALL, new Under(1_000)),
-            ratio(Workload.FOOTPRINT, Metric.BYTES, 1.25));
+            ratio(Workload.FOOTPRINT, Metric.BYTES, 1.25),
+            ratio(Workload.BLOCK_BURST, Metric.ELAPSED, 0.8),
+            new Goal(Workload.BLOCK_BURST, Metric.ELAPSED, Peers.VIRTUAL, new None()),
+            ratio(Workload.MIXED_BURST, Metric.ELAPSED, 0.9),
+            ratio(Workload.PHASES, Metric.ELAPSED, 1),
+            new Goal(Workload.PHASES, Metric.LIVE_THREADS, Peers.FASTEST, new LeastRatio(4)),
+            new Goal(Workload.PHASES, Metric.BUSY_THREADS, Peers.FASTEST, new LeastRatio(4)));
 
     private static Goal ratio(Workload workload, Metric metric, double least) {
         return new Goal(workload, metric, Peers.ALL, new LeastRatio(least));
     }
 
+    /** The figure that decides which peer is the best. */
+    Metric ranking() {
+        return peers == Peers.FASTEST ? Metric.ELAPSED : metric;
+    }
+
     enum Peers {
-        ALL,
-        FIFO,
-        LIFO;
+        /** Every peer on platform threads. */
+        ALL(""),
+        /** The one of them that took the least time, whatever the goal measures. */
+        FASTEST(" (fastest peer)"),
+        FIFO(" (FIFO peers)"),
+        LIFO(" (LIFO peers)"),
+        VIRTUAL(" (virtual threads)");
+
+        final String suffix;
+
+        Peers(String suffix) {
+            this.suffix = suffix;
+        }
 
         boolean include(Contender contender) {
-            return contender != Contender.MILLPOND
-                    && (this == ALL || (this == LIFO) == (contender == Contender.FJP_LIFO));
+            return switch (this) {
+                case ALL, FASTEST -> contender != Contender.MILLPOND && contender != Contender.VIRTUAL;
+                case FIFO -> ALL.include(contender) && !LIFO.include(contender);
+                case LIFO -> contender == Contender.FJP_LIFO;
+                case VIRTUAL -> contender == Contender.VIRTUAL;
+            };
         }
     }
 

@@ -38,15 +38,13 @@ record Options(
                 flags.isEmpty() ? List.of() : List.of(flags.split("\\s+")));
         if (options.trialsPerRound() == 0) {
             throw new IllegalArgumentException("None of those contenders runs those workloads on this JDK"
-                    + " (fjp-timer needs JDK 25). Add millpond, which runs them all.");
+                    + " (fjp-timer needs JDK 25, and virtual 21). Add millpond, which runs them all.");
         }
         return options;
     }
 
     List<Contender> contendersFor(Workload workload) {
-        return contenders.stream()
-                .filter(contender -> contender.covers(workload.area))
-                .toList();
+        return contenders.stream().filter(workload::runsOn).toList();
     }
 
     int trialsPerRound() {

@@ -71,7 +71,7 @@ final class Report {
             met = Optional.of(own < under.limit());
         }
         return List.of(
-                Names.of(goal.workload()) + (goal.peers() == Goal.Peers.ALL ? "" : " (" + goal.peers() + " peers)"),
+                Names.of(goal.workload()) + goal.peers().suffix,
                 goal.metric().label(),
                 number(own),
                 peer.map(best -> Names.of(best.contender())).orElse(ABSENT),

@@ -38,12 +38,16 @@ final class Results {
 
     record Figure(Contender contender, double value) {}
 
-    /** The lowest median among the goal's peers. Firing early is no way to win, so it rules a peer out. */
+    /** The figure of the peer that the goal ranks first. Firing early is no way to win, so it rules a peer out. */
     Optional<Figure> bestPeer(Goal goal) {
         return Stream.of(Contender.values())
                 .filter(peer -> goal.peers().include(peer) && !firedEarly(goal.workload(), peer))
-                .flatMap(peer ->
-                        median(goal.workload(), peer, goal.metric()).map(value -> new Figure(peer, value)).stream())
-                .min(Comparator.comparingDouble(Figure::value));
+                .flatMap(peer -> figure(goal.workload(), peer, goal.ranking()).stream())
+                .min(Comparator.comparingDouble(Figure::value))
+                .flatMap(best -> figure(goal.workload(), best.contender(), goal.metric()));
+    }
+
+    private Optional<Figure> figure(Workload workload, Contender contender, Metric metric) {
+        return median(workload, contender, metric).map(value -> new Figure(contender, value));
     }
 }

@@ -4,6 +4,7 @@ import dev.millpond.bench.contender.Area;
 import dev.millpond.bench.contender.Contender;
 import dev.millpond.bench.workload.Metric;
 import dev.millpond.bench.workload.Trial;
+import dev.millpond.bench.workload.Work;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +33,7 @@ public final class Suite {
 
     private static Results run(Options options) throws IOException, InterruptedException {
         var results = new Results();
+        Work work = Work.calibrate();
         int total = options.rounds() * options.trialsPerRound();
         int started = 0;
         for (int round = 0; round < options.rounds(); round++) {
@@ -40,7 +42,7 @@ public final class Suite {
                 Collections.rotate(order, -round); // No contender always goes first.
                 for (Contender contender : order) {
                     System.err.printf("[%d/%d] %s on %s: ", ++started, total, Names.of(workload), Names.of(contender));
-                    var trial = new Trial(contender, options.scale(), options.seconds());
+                    var trial = new Trial(contender, options.scale(), options.seconds(), work);
                     Map<Metric, Double> figures = Fork.run(workload, trial, options.jvmFlags());
                     results.add(workload, contender, figures);
                     System.err.println(figures.entrySet().stream()

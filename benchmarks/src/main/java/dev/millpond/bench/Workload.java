@@ -1,12 +1,15 @@
 package dev.millpond.bench;
 
+import static dev.millpond.bench.contender.Area.SIZING;
 import static dev.millpond.bench.contender.Area.TASKS;
 import static dev.millpond.bench.contender.Area.TIMERS;
 
 import dev.millpond.bench.contender.Area;
+import dev.millpond.bench.contender.Contender;
 import dev.millpond.bench.workload.Footprint;
 import dev.millpond.bench.workload.Lateness;
 import dev.millpond.bench.workload.Metric;
+import dev.millpond.bench.workload.Sizing;
 import dev.millpond.bench.workload.Throughput;
 import dev.millpond.bench.workload.Trial;
 import dev.millpond.bench.workload.Trickle;
@@ -28,12 +31,25 @@ enum Workload {
     FIRE_MILLION(TIMERS),
     FIRE_SPARSE(TIMERS),
     FIRE_BURST(TIMERS),
-    FOOTPRINT(TIMERS);
+    FOOTPRINT(TIMERS),
+    BLOCK_BURST(SIZING),
+    MIXED_BURST(SIZING),
+    PHASES(SIZING);
 
     final Area area;
 
     Workload(Area area) {
         this.area = area;
+    }
+
+    boolean runsOn(Contender contender) {
+        return contender.covers(area)
+                && switch (contender) {
+                    case FIXED_CPUS -> this == PHASES; // It would take many seconds to lose a burst.
+                    case CACHED -> this != PHASES; // That is held against fixed sizes.
+                    case VIRTUAL -> this == BLOCK_BURST;
+                    default -> true;
+                };
     }
 
     Map<Metric, Double> measure(Trial trial) throws RunnerException, InterruptedException {
@@ -52,6 +68,9 @@ enum Workload {
             case FIRE_SPARSE -> new Lateness(trial).sparse();
             case FIRE_BURST -> new Lateness(trial).burst();
             case FOOTPRINT -> Footprint.measure(trial);
+            case BLOCK_BURST -> new Sizing(trial).blockBurst();
+            case MIXED_BURST -> new Sizing(trial).mixedBurst();
+            case PHASES -> new Sizing(trial).phases();
         };
     }
 }

@@ -65,6 +65,33 @@ class ReportTest {
         assertThat(ratios()).contains("| 20 | - | - | - | 2 | - |", "| under 1000 | MISSED |");
     }
 
+    @Test
+    void virtualThreadsGetARowOfTheirOwnOnTheBlockingBurst() {
+        results.add(Workload.BLOCK_BURST, MILLPOND, Map.of(Metric.ELAPSED, 200.0));
+        results.add(Workload.BLOCK_BURST, Contender.CACHED, Map.of(Metric.ELAPSED, 180.0));
+        results.add(Workload.BLOCK_BURST, Contender.VIRTUAL, Map.of(Metric.ELAPSED, 50.0));
+        assertThat(ratios()).contains("| cached | 180 | 0.90 | 0.8 | met |", "| virtual | 50 | 0.25 | none | - |");
+    }
+
+    @Test
+    void threadsAreHeldAgainstTheFastestPeerNotTheSmallest() {
+        phases(MILLPOND, 3000, 100, 20);
+        phases(Contender.FIXED_64, 3300, 64, 60);
+        phases(Contender.FIXED_200, 3100, 200, 180);
+        phases(Contender.FIXED_500, 3200, 500, 400);
+        assertThat(ratios())
+                .contains(
+                        "| mean live threads | 100 | fixed-200 | 200 | 2.00 | 4 | MISSED |",
+                        "| mean busy threads | 20 | fixed-200 | 180 | 9.00 | 4 | met |");
+    }
+
+    private void phases(Contender contender, double millis, double live, double busy) {
+        results.add(
+                Workload.PHASES,
+                contender,
+                Map.of(Metric.ELAPSED, millis, Metric.LIVE_THREADS, live, Metric.BUSY_THREADS, busy));
+    }
+
     private void time(Workload workload, Contender contender, double... rounds) {
         for (double figure : rounds) {
             results.add(workload, contender, Map.of(Metric.TIME, figure));

@@ -1,7 +1,8 @@
 package dev.millpond.bench.contender;
 
-/** The two jobs that an executor is measured on. */
+/** The jobs that an executor is measured on. */
 public enum Area {
     TASKS,
-    TIMERS
+    TIMERS,
+    SIZING
 }

@@ -3,6 +3,7 @@ package dev.millpond.bench.contender;
 import dev.millpond.Pool;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
@@ -13,7 +14,7 @@ import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.jboss.threads.EnhancedQueueExecutor;
 
-/** Millpond, untuned, and its peers, each with one thread per processor where it has a size. */
+/** Millpond, untuned, and its peers, each with one thread per processor unless its name gives another size. */
 public enum Contender {
     MILLPOND,
     TPE,
@@ -24,7 +25,13 @@ public enum Contender {
     STPE,
     FJP_TIMER,
     NETTY,
-    KAFKA;
+    KAFKA,
+    FIXED_CPUS,
+    FIXED_64,
+    FIXED_200,
+    FIXED_500,
+    CACHED,
+    VIRTUAL;
 
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
 
@@ -36,6 +43,8 @@ public enum Contender {
             case STPE, NETTY, KAFKA -> area == Area.TIMERS;
             case FJP_TIMER ->
                 area == Area.TIMERS && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
+            case FIXED_CPUS, FIXED_64, FIXED_200, FIXED_500, CACHED -> area == Area.SIZING;
+            case VIRTUAL -> area == Area.SIZING && Runtime.version().feature() >= 21;
         };
     }
 
@@ -60,6 +69,30 @@ public enum Contender {
             case KAFKA -> new KafkaTimers();
             default -> throw new IllegalArgumentException(this + " is not measured on timers");
         };
+    }
+
+    /** No thread is prestarted, so that the first tasks run while later threads are still starting. */
+    public ExecutorService startCold() {
+        return switch (this) {
+            case MILLPOND -> Pool.create();
+            case FIXED_CPUS -> Executors.newFixedThreadPool(THREADS);
+            case FIXED_64 -> Executors.newFixedThreadPool(64);
+            case FIXED_200 -> Executors.newFixedThreadPool(200);
+            case FIXED_500 -> Executors.newFixedThreadPool(500);
+            case CACHED -> Executors.newCachedThreadPool();
+            case VIRTUAL -> virtualThreadPerTask();
+            default -> throw new IllegalArgumentException(this + " is not measured on sizing");
+        };
+    }
+
+    /** By reflection, as the suite is compiled for Java 17. */
+    private static ExecutorService virtualThreadPerTask() {
+        try {
+            return (ExecutorService)
+                    Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Virtual threads need JDK 21, but this is " + Runtime.version(), e);
+        }
     }
 
     private static ExecutorService threadPoolExecutor() {

@@ -8,6 +8,10 @@ public enum Metric {
     MEDIAN_LATENESS("median lateness, us"),
     P99_LATENESS("p99 lateness, us"),
     BYTES("bytes per timer"),
+    ELAPSED("time, ms"),
+    PEAK_THREADS("peak threads"),
+    LIVE_THREADS("mean live threads"),
+    BUSY_THREADS("mean busy threads"),
     FIRED_EARLY("timers fired early");
 
     private final String label;

@@ -10,7 +10,7 @@ final class Tally {
 
     private static final long POLL_NANOS = 100_000;
 
-    /** Cells are picked by thread id, which is cheaper than a thread-local. A fork never starts this many threads. */
+    /** Cells are picked by thread id, which is cheaper than a thread-local. Its workloads never start this many. */
     private static final int THREADS = 128 + 8 * Runtime.getRuntime().availableProcessors();
 
     private final AtomicLongArray cells = new AtomicLongArray((THREADS + 1) * PADDING);

@@ -7,8 +7,9 @@ import dev.millpond.bench.contender.Contender;
  *
  * @param scale multiplies the workload's sizes
  * @param seconds how long a throughput workload is measured
+ * @param work calibrated once for the whole run, so that every contender computes the same amount
  */
-public record Trial(Contender contender, double scale, double seconds) {
+public record Trial(Contender contender, double scale, double seconds, Work work) {
     int scaled(int size) {
         return Math.toIntExact(Math.max(1, Math.round(size * scale)));
     }
