@@ -1,6 +1,7 @@
 package dev.millpond.examples;
 
 import dev.millpond.examples.service.ServiceExample;
+import dev.millpond.examples.sizing.SizingExample;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -11,6 +12,7 @@ public final class Main {
     public static void main(String[] args) {
         Map<String, Example> examples = new HashMap<>();
         examples.put("service", new ServiceExample());
+        examples.put("sizing", new SizingExample());
 
         new Launcher(examples, System.out).runAndExit(String.join(" ", args));
     }
