@@ -21,7 +21,9 @@ final class Headcount {
     static final Consumer<Headcount> START_WAITING = count -> count.waiting++;
     static final Consumer<Headcount> STOP_WAITING = count -> count.waiting--;
 
-    private final int parallelism;
+    private static final int MOST_ARRIVING = 3;
+
+ private final int parallelism;
     private volatile Limits limits;
 
     /** Includes workers whose threads are still being started. */
@@ -116,9 +118,13 @@ final class Headcount {
         return Math.max(awake - waiting - target, awake - limits.max());
     }
 
-    /** A hire hides the other vacancies until its thread arrives and searches, so that one task starts one thread. */
+    /**
+     * A hire hides the other vacancies until its thread arrives and searches, so that one task starts one thread. Only when
+     * many blocked workers are to be made up for do a few start side by side.
+     */
     boolean canHire() {
-        return hiring && arriving == 0 && workers < limits.max();
+        int side = target > base() && target - workers >= MOST_ARRIVING ? MOST_ARRIVING : 1;
+        return hiring && arriving < side && workers < limits.max();
     }
 
     boolean isFull() {
