@@ -10,10 +10,16 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A real pool with tiny chunks, no spinning and a model clock, made anew for each schedule. */
 final class Rig {
     static final Duration KEEP_ALIVE = Duration.ofHours(1);
+
+    /** No two samples are further apart than this. */
+    static final Duration SAMPLE_GAP = Duration.ofMillis(8);
+
+    private static final int SAMPLES_TO_GROW = 6;
 
     interface Scenario {
         void run(Rig rig, Pool pool) throws Exception;
@@ -25,22 +31,31 @@ final class Rig {
     private final CountDownLatch scenarioOver = new CountDownLatch(1);
     private final Queue<Throwable> reported = new ConcurrentLinkedQueue<>();
 
-    private Rig(int minThreads, int maxThreads) {
+    private Rig(int minThreads, int maxThreads, int parallelism) {
         pool = Pool.builder()
                 .threads(minThreads, maxThreads)
                 .keepAlive(KEEP_ALIVE)
                 .errorHandler((task, failure) -> reported.add(failure))
                 .tuning(tuning -> tuning.withClock(clock)
                         .withProcessors(1)
-                        .withParallelism(maxThreads)
+                        .withParallelism(parallelism)
                         .withChunkSize(2))
                 .build();
     }
 
     /** Explores a scenario. After each run the pool must terminate, with every task counted exactly once. */
     static void explore(int minThreads, int maxThreads, Scenario scenario) {
-        Explorer.explore(maxThreads, () -> {
-            Rig rig = new Rig(minThreads, maxThreads);
+        explore(minThreads, maxThreads, Integer.MAX_VALUE, maxThreads, scenario);
+    }
+
+    /** Explores a scenario on a pool that wakes one worker by itself, and leaves any more to sizing. */
+    static void exploreSizing(int maxThreads, Scenario scenario) {
+        explore(0, maxThreads, 1, 3 * maxThreads, scenario);
+    }
+
+    private static void explore(int minThreads, int maxThreads, int parallelism, int cost, Scenario scenario) {
+        Explorer.explore(cost, () -> {
+            Rig rig = new Rig(minThreads, maxThreads, parallelism);
             scenario.run(rig, rig.pool);
             rig.finish();
         });
@@ -64,6 +79,16 @@ final class Rig {
         for (Probe task : tasks) {
             assertThat(task.runs()).as("starts of a task that was due").isOne();
         }
+    }
+
+    /** Lets the supervisor take a few samples, by when each task must have started exactly once. */
+    void assertStartedBySizing(Probe... tasks) throws InterruptedException {
+        for (int sample = 0;
+                sample < SAMPLES_TO_GROW && Stream.of(tasks).anyMatch(task -> task.runs() == 0);
+                sample++) {
+            pass(SAMPLE_GAP);
+        }
+        assertStarted(tasks);
     }
 
     void assertTerminates() throws InterruptedException {

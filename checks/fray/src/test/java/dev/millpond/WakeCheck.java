@@ -51,26 +51,23 @@ class WakeCheck {
 
     @Test
     void submitAgainstTheLastWorkerRetiring() {
-        Rig.explore(0, 1, (rig, pool) -> {
-            pool.execute(new Probe());
-            settle();
-            Probe task = new Probe();
-            rig.clock.advance(Rig.KEEP_ALIVE);
-            pool.execute(task);
-            rig.assertStarted(task);
-        });
+        Rig.explore(0, 1, WakeCheck::submitAsAWorkerRetires);
     }
 
     @Test
     void submitAgainstTheOnlyFreeWorkerRetiring() {
         Rig.explore(1, 2, (rig, pool) -> {
             pool.execute(rig.blocker());
-            pool.execute(new Probe());
-            settle();
-            Probe task = new Probe();
-            rig.clock.advance(Rig.KEEP_ALIVE);
-            pool.execute(task);
-            rig.assertStarted(task);
+            submitAsAWorkerRetires(rig, pool);
         });
+    }
+
+    private static void submitAsAWorkerRetires(Rig rig, Pool pool) throws InterruptedException {
+        pool.execute(new Probe());
+        settle();
+        Probe task = new Probe();
+        rig.clock.advance(Rig.KEEP_ALIVE);
+        pool.execute(task);
+        rig.assertStarted(task);
     }
 }

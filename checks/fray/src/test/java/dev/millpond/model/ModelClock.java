@@ -33,6 +33,12 @@ public final class ModelClock implements Clock {
         parks.remove(park);
     }
 
+    /** Returns whether any thread is due to wake within the given time. */
+    public boolean hasAlarmWithin(Duration time) {
+        long limit = now + time.toNanos();
+        return parks.stream().anyMatch(park -> park.until <= limit);
+    }
+
     /** Moves the time on. Only one thread at a time may call this. */
     public void advance(Duration step) {
         long time = now + step.toNanos();

@@ -23,7 +23,7 @@ final class Headcount {
 
     private static final int MOST_ARRIVING = 3;
 
- private final int parallelism;
+    private final int parallelism;
     private volatile Limits limits;
 
     /** Includes workers whose threads are still being started. */
