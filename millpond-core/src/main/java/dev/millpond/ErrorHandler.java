@@ -2,7 +2,7 @@ package dev.millpond;
 
 /**
  * Receives the failures that nobody would otherwise see: those of tasks given to {@link Pool#execute}, any that ends
- * a periodic series, and a failure to start a worker. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
+ * a periodic series, and a failure to start a thread. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
  */
 @FunctionalInterface
 public interface ErrorHandler {
@@ -10,7 +10,7 @@ public interface ErrorHandler {
      * Handles one failure, on the thread that met it or on a worker. Several threads may call this at once. If it throws, both failures
      * are logged and the pool carries on.
      *
-     * @param task the task's name, which is its {@code toString()}, or {@code "starting a worker"}
+     * @param task the task's name, which is its {@code toString()}, or {@code "starting a thread"}
      * @param failure what the task threw
      */
     void onFailure(String task, Throwable failure);

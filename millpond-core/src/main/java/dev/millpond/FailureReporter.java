@@ -10,7 +10,7 @@ record FailureReporter(String poolName, @Nullable ErrorHandler handler) implemen
     @Override
     public void threadFailed(Throwable failure) {
         if (handler != null) {
-            taskFailed("starting a worker", failure);
+            taskFailed("starting a thread", failure);
         }
     }
 

@@ -9,12 +9,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +43,12 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         for (Callable<T> task : tasks) {
             jobs.add(nanosLeft() > 0 ? start(task) : skip(task));
         }
+        if (timeoutNanos == UNTIMED && engine.nestedWaits.isNested()) {
+            // One of them may be waiting for a later one, which only this worker is left to run.
+            for (PlainJob<T> job : jobs) {
+                job.awaitStart();
+            }
+        }
         for (Future<T> job : jobs) {
             try {
                 if (timeoutNanos == UNTIMED) {
@@ -65,7 +71,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         if (tasks.isEmpty()) {
             throw new IllegalArgumentException("tasks must not be empty");
         }
-        AtomicReference<@Nullable Future<T>> decider = new AtomicReference<>();
+        CompletableFuture<Future<T>> decider = new CompletableFuture<>();
         AtomicInteger unfailed = new AtomicInteger(tasks.size());
         CountDownLatch decided = new CountDownLatch(1);
         for (int index = 0; index < tasks.size() && decided.getCount() > 0; index++) {
@@ -73,15 +79,17 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
             jobs.add(job);
             var unused = job.stage().whenComplete((result, failure) -> {
                 if (failure == null || unfailed.decrementAndGet() == 0) {
-                    decider.compareAndSet(null, job);
+                    decider.complete(job);
                     decided.countDown();
                 }
             });
         }
-        if (timeoutNanos == UNTIMED) {
+        if (timeoutNanos == UNTIMED && engine.nestedWaits.isNested()) {
+            // This worker may be inside one of the jobs when another succeeds, and only a cancel gets it out.
+            var unused = decider.thenRun(this::close);
             engine.nestedWaits.awaitStart(jobs, decided);
         }
-        return decided.await(nanosLeft(), NANOSECONDS) ? decider.get() : null;
+        return decided.await(nanosLeft(), NANOSECONDS) ? decider.join() : null;
     }
 
     /** Returns the result of the job that {@link #any} chose. A cancelled one counts as having failed. */

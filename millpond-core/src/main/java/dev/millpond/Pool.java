@@ -53,7 +53,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
         this.shared = shared;
         this.builtAt = engine.now();
         try {
-            engine.start();
+            engine.hiring.startMinimum();
         } catch (Throwable failure) {
             close();
             throw minimumNotStarted(settings.limits().min(), failure);
@@ -284,7 +284,7 @@ public final class Pool implements ScheduledExecutorService, AutoCloseable {
     public void setThreads(int min, int max) {
         Limits limits = new Limits(min, max);
         try {
-            engine.setLimits(limits);
+            engine.hiring.setLimits(limits);
         } catch (Throwable failure) {
             throw minimumNotStarted(min, failure);
         }

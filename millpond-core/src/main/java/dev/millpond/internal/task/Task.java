@@ -8,7 +8,6 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -194,11 +193,17 @@ public abstract class Task implements Runnable {
     /** As {@link java.util.concurrent.Future#get()}. */
     public final @Nullable Object awaitResult() throws InterruptedException, ExecutionException {
         if (!isDone() && !host().runIfNobodyElseCan(this) && !spinUntilDone(Long.MAX_VALUE)) {
-            CountDownLatch ended = watchers().ended;
-            host().awaitStart(this, ended);
-            ended.await();
+            awaitStart();
+            watchers().ended.await();
         }
         return result();
+    }
+
+    /** On one of the pool's workers, waits until the task has started, and sees to it that it does. */
+    public final void awaitStart() throws InterruptedException {
+        if (isUnstarted()) {
+            host().awaitStart(this, watchers().ended);
+        }
     }
 
     /** As {@link java.util.concurrent.Future#get(long, TimeUnit)}. */

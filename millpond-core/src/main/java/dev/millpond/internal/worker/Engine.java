@@ -9,8 +9,8 @@ import dev.millpond.internal.timer.Timers.Arming;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** One pool's working parts, and the way in for its tasks. */
 public final class Engine extends Host {
@@ -19,12 +19,16 @@ public final class Engine extends Host {
 
     private static final int LONGEST_SUBMITTER_SPIN_NANOS = 1_000;
 
+    /** Made beforehand: on a full heap, making it would throw with a task queued and nobody called. */
+    private static final Predicate<Engine> IS_OWN_TASK_SEEN_TO = Engine::isOwnTaskSeenTo;
+
     public final Settings settings;
     public final Clock clock;
     public final Totals totals = new Totals();
     public final Backlog backlog;
     public final Lifecycle lifecycle = new Lifecycle(this);
     public final Crew crew = new Crew(lifecycle::isDrained);
+    public final Hiring hiring = new Hiring(this);
     public final NestedWaits nestedWaits = new NestedWaits(this);
 
     final Headcount headcount;
@@ -33,16 +37,15 @@ public final class Engine extends Host {
     final Punctuality punctuality;
     final Standby standby;
     final Supervisor supervisor = new Supervisor(this);
-    final Hiring hiring = new Hiring(this);
+
     final Sizing sizing = new Sizing(this);
 
     private final Lane[] lanes;
     private final Timers timers;
     private final Spinner waiters;
     private final Spinner submitters;
-    private final ReentrantLock limitsLock = new ReentrantLock();
 
-    /** Makes an engine with no thread yet. {@link #start} must follow. */
+    /** Makes an engine with no thread yet. {@link Hiring#startMinimum} must follow. */
     public Engine(Settings settings) {
         Tuning tuning = settings.tuning();
         this.settings = settings;
@@ -59,41 +62,9 @@ public final class Engine extends Host {
         this.standby = new Standby(tuning.processors());
     }
 
-    /** Starts the minimum of workers, or throws what prevented it. */
-    public void start() {
-        hiring.startMinimum();
-    }
-
     /** Returns the bounds on the workers. */
     public Limits limits() {
         return headcount.limits();
-    }
-
-    /** Changes the bounds on the workers. If the new minimum cannot be started, it changes them back and throws why. */
-    public void setLimits(Limits limits) {
-        limitsLock.lock();
-        try {
-            Limits before = limits();
-            try {
-                applyLimits(limits);
-                hiring.startMinimum();
-            } catch (Throwable failure) {
-                applyLimits(before);
-                throw failure;
-            }
-        } finally {
-            limitsLock.unlock();
-        }
-        callWorkerIfWorkWaits();
-    }
-
-    private void applyLimits(Limits limits) {
-        if (limits.max() > 1) {
-            backlog.giveUpOrder();
-        }
-        changeHeadcount(count -> count.setLimits(limits));
-        idlers.rouseAll();
-        supervisor.rouse();
     }
 
     /** Makes a change that may leave too many workers awake, and has them notice after their current task. */
@@ -116,8 +87,7 @@ public final class Engine extends Host {
 
     /** A worker may have just taken the task, or be between two tasks and about to. Then waking another is wasted. */
     private void callForOwnTask() {
-        if (!isOwnTaskSeenTo()
-                && !submitters.spinUntil(this, Engine::isOwnTaskSeenTo, 0, LONGEST_SUBMITTER_SPIN_NANOS)) {
+        if (!isOwnTaskSeenTo() && !submitters.spinUntil(this, IS_OWN_TASK_SEEN_TO, 0, LONGEST_SUBMITTER_SPIN_NANOS)) {
             callWorker();
         }
     }

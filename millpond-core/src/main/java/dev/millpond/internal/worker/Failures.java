@@ -5,6 +5,6 @@ public interface Failures {
     /** Reports what a user's task threw. */
     void taskFailed(Object task, Throwable failure);
 
-    /** Reports why a worker could not be started, which is in the log already. */
+    /** Reports why a thread could not be started, which is in the log already. */
     void threadFailed(Throwable failure);
 }

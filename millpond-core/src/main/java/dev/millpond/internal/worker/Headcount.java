@@ -81,7 +81,7 @@ final class Headcount {
 
     void setLimits(Limits value) {
         limits = value;
-        setTarget(target);
+        setTarget(sizing ? target : 0);
     }
 
     void setTarget(int value) {

@@ -4,16 +4,18 @@ import static dev.millpond.internal.timer.TimerNode.NEVER;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Fills a vacancy with a thread. If that fails, the work stays queued for the other workers, and hiring pauses until the
  * supervisor tries again. It never stays paused without a supervisor: then the next submission tries again.
  */
-final class Hiring {
+public final class Hiring {
     private static final long RETRY_NANOS = 50_000_000;
 
     private final Engine engine;
+    private final ReentrantLock changingLimits = new ReentrantLock();
     private final AtomicLong retryAt = new AtomicLong(NEVER);
 
     /** Whether the last hire failed. A run of failures is reported once. */
@@ -26,8 +28,43 @@ final class Hiring {
         this.engine = engine;
     }
 
+    /** Changes the bounds on the workers. If the new minimum cannot be started, it changes them back and throws why. */
+    public void setLimits(Limits limits) {
+        changingLimits.lock();
+        try {
+            Limits before = engine.limits();
+            try {
+                apply(limits);
+                startMinimum();
+            } catch (Throwable failure) {
+                apply(before);
+                throw failure;
+            }
+        } finally {
+            changingLimits.unlock();
+            engine.callWorkerIfWorkWaits();
+        }
+    }
+
+    private void apply(Limits limits) {
+        if (limits.max() > 1) {
+            engine.backlog.giveUpOrder();
+        }
+        engine.changeHeadcount(count -> count.setLimits(limits));
+        engine.idlers.rouseAll();
+        engine.supervisor.rouse();
+        superviseIfElastic();
+    }
+
+    /** Starts the supervisor ahead of need, since by then it may not be possible to start a thread. */
+    private void superviseIfElastic() {
+        if (engine.headcount.isElastic() && engine.workers() > 0) {
+            engine.supervisor.ensureStarted();
+        }
+    }
+
     /** Starts the workers that the minimum lacks from the calling thread, or throws what prevented it. */
-    void startMinimum() {
+    public void startMinimum() {
         // Counted, since in a pool that is shut down each would retire at once.
         for (int left = engine.limits().min(); left > 0 && engine.idlers.hireForMinimum(); left--) {
             boolean started = false;
@@ -45,9 +82,7 @@ final class Hiring {
     /** Returns false if the pool has ended. */
     private boolean startWorker() {
         boolean started = engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
-        if (engine.headcount.isElastic()) {
-            engine.supervisor.ensureStarted();
-        }
+        superviseIfElastic();
         return started;
     }
 
@@ -91,8 +126,7 @@ final class Hiring {
         try {
             if (!failing) {
                 failing = true;
-                unreported.set(failure);
-                Log.trouble(engine, "could not start a worker, and will try again", failure);
+                report("could not start a worker, and will try again", failure);
             }
             long retry = engine.now() + RETRY_NANOS;
             retryAt.set(retry);
@@ -105,8 +139,14 @@ final class Hiring {
         return supervised;
     }
 
-    /** Tells the user's handler of a failed hire. Only a worker may: whoever met the failure must not run user code. */
-    void reportFailure() {
+    /** Logs a failed thread start, and keeps it for the user's handler. */
+    void report(String what, Throwable failure) {
+        unreported.set(failure);
+        Log.trouble(engine, what, failure);
+    }
+
+    /** Tells the user's handler of a failed thread start. Only a worker may: whoever met the failure must not run user code. */
+    void tellHandler() {
         Throwable failure = unreported.get();
         if (failure != null && unreported.compareAndSet(failure, null)) {
             engine.settings.failures().threadFailed(failure);

@@ -27,6 +27,11 @@ public final class NestedWaits {
         this.engine = engine;
     }
 
+    /** Returns whether the caller is one of the pool's workers. */
+    public boolean isNested() {
+        return engine.totals.ofCurrentThread() != null;
+    }
+
     /**
      * Returns when the latch is open, or when none of the tasks is waiting to start. On a thread that is not one of the
      * pool's workers it returns at once.

@@ -55,7 +55,7 @@ final class Sizing {
         if (!engine.headcount.isSizing()) {
             return NEVER;
         }
-        if (sampleAt == NEVER || sampleAt <= now || !limits.equals(policyLimits)) {
+        if (sampleAt == NEVER || sampleAt <= now || !arePolicyLimits(limits)) {
             sampleAt = sample(limits, now);
             lentUntil.set(TimerNode.after(sampleAt, OVERDUE_NANOS));
             if (sampleAt == NEVER) {
@@ -74,7 +74,7 @@ final class Sizing {
             if (sampler == null) {
                 sampler = new Sampler(engine);
             }
-            if (policy == null || !limits.equals(policyLimits)) {
+            if (policy == null || !arePolicyLimits(limits)) {
                 policy = new Policy(engine.headcount.baseOf(limits), limits.max());
                 policyLimits = limits;
             }
@@ -85,6 +85,11 @@ final class Sizing {
             Log.trouble(engine, "could not sample its workers, and will try again", fullHeap);
             return now + LONGEST_EXTRA_PAUSE_NANOS;
         }
+    }
+
+    /** Does without a record's {@code equals}, whose first call takes tens of milliseconds. */
+    private boolean arePolicyLimits(Limits limits) {
+        return policyLimits != null && policyLimits.min() == limits.min() && policyLimits.max() == limits.max();
     }
 
     private void setTarget(int target) {

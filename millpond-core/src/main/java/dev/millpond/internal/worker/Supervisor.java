@@ -29,7 +29,6 @@ final class Supervisor {
         return true;
     }
 
-    /** Starts the supervisor ahead of need, since by then it may not be possible to start a thread. */
     void ensureStarted() {
         if (onDuty == null) {
             start(NEVER);
@@ -69,8 +68,8 @@ final class Supervisor {
         } finally {
             starting.unlock();
             if (toReport != null) {
-                Log.trouble(
-                        engine, "could not start its supervisor, so it cannot grow and timers may be late", toReport);
+                engine.hiring.report(
+                        "could not start its supervisor, so it cannot grow and timers may be late", toReport);
             }
         }
     }
@@ -86,6 +85,7 @@ final class Supervisor {
         try {
             while (lookRound(sleeper)) {}
         } finally {
+            engine.idlers.change(Headcount.STOP_SIZING);
             onDuty = null;
             // A request made just now went to this thread's alarm, so a successor has to take it up.
             if ((isNeeded() || engine.hiring.retryAt() != NEVER) && !start(0)) {

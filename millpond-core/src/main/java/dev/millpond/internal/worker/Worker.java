@@ -140,7 +140,7 @@ final class Worker {
         } while (++ran < most && news.get() == heard);
         streak += ran;
         if (ran > 0) {
-            engine.hiring.reportFailure();
+            engine.hiring.tellHandler();
         }
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
