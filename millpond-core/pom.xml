@@ -35,6 +35,11 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- ArchUnit logs through SLF4J, which prints a warning if it finds no provider. -->
     <dependency>
       <groupId>org.slf4j</groupId>
