@@ -106,7 +106,7 @@ final class Headcount {
 
     void arrive() {
         arriving--;
-        peak = Math.max(peak, workers);
+        peak = Math.max(peak, workers - arriving);
     }
 
     void retire() {

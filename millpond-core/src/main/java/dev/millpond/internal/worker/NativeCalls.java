@@ -12,9 +12,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class NativeCalls {
     private static final double MEMORY_NANOS = 50_000_000;
+ private static final double LOAD_MEMORY_NANOS = 10_000_000;
 
     /** Native code that computes for less than this share of its time is waiting. */
     private static final double COMPUTING_SHARE = 0.2;
+
+    /** Native code that takes this share of all processors may be starving its own threads. */
+    private static final double FILLING_SHARE = 0.6;
+
+    /** A runnable thread gets a turn within about this long for each thread that shares its processor. */
+    private static final long SLICE_NANOS = 4_000_000;
 
     /** Many pools never need the bean, so it is loaded only for a thread that stays runnable for this many samples. */
     private static final int SAMPLES_BEFORE_LOADING = 3;
@@ -22,13 +29,27 @@ final class NativeCalls {
     private static volatile @Nullable ThreadMXBean threads;
 
     private final Engine engine;
-    private boolean loading;
+    private final int processors;
+ private boolean loading;
 
     /** The last verdict on any thread in native code. It stands in for that on a thread with no history. */
     private boolean lastWasBlocked;
 
+    /** How many processors the pool's native code has lately kept busy, up to the last sample. */
+    private double nativeLoad;
+
+    private double nativeCpuInSample;
+
     NativeCalls(Engine engine) {
         this.engine = engine;
+        this.processors = engine.settings.tuning().processors();
+    }
+
+    /** Ends a sample that came the given time after the one before. */
+    void endSample(long nanos) {
+        double weight = Math.min(1, nanos / LOAD_MEMORY_NANOS);
+        nativeLoad += (Math.max(-processors, nativeCpuInSample / Math.max(1, nanos)) - nativeLoad) * weight;
+        nativeCpuInSample = 0;
     }
 
     /** Where one worker has lately spent its time while runnable. */
@@ -36,6 +57,7 @@ final class NativeCalls {
         private int samplesInARow;
         private long lastCpu = -1;
         private boolean wasNative;
+ private long nanosWithoutCpu;
         private double nativeNanos;
         private double nativeCpuNanos;
 
@@ -59,10 +81,16 @@ final class NativeCalls {
                 double kept = Math.exp(-nanos / MEMORY_NANOS);
                 nativeNanos = nativeNanos * kept + (inNative ? nanos : 0);
                 // Time in Java code accounts for as much processor time.
-                nativeCpuNanos = nativeCpuNanos * kept + (double) (cpu - lastCpu) - (inNative ? 0 : nanos);
+                long nativeCpu = cpu - lastCpu - (inNative ? 0 : nanos);
+                nativeCpuNanos = nativeCpuNanos * kept + (double) nativeCpu;
+                nativeCpuInSample += (double) nativeCpu;
             }
+            nanosWithoutCpu = cpu == lastCpu ? nanosWithoutCpu + nanos : 0;
             lastCpu = cpu;
             wasNative = inNative;
+            if (nativeLoad >= FILLING_SHARE * processors) {
+                return inNative && nanosWithoutCpu > 2 * SLICE_NANOS * (1 + engine.workers() / processors);
+            }
             if (inNative && nativeNanos > 0) {
                 lastWasBlocked = nativeCpuNanos < nativeNanos * COMPUTING_SHARE;
             }
