@@ -9,7 +9,7 @@ final class Headroom {
     private static final double MEMORY_NANOS = 8_000_000;
 
     /** Workers for other tasks, when long computations hold the processors. */
-    private static final int MOST_EXTRA = 2;
+    static final int MOST_EXTRA = 2;
 
     private final int base;
     private double meanRunning;

@@ -33,7 +33,7 @@ final class Ramp {
     private boolean rose;
 
     Ramp(int base) {
-        this.onTrust = Math.max(base, ON_TRUST);
+        this.onTrust = Math.max(base + Headroom.MOST_EXTRA, ON_TRUST);
     }
 
     void restart(int active) {
