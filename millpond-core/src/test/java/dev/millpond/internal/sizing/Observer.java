@@ -40,7 +40,11 @@ final class Observer {
             }
             long age = now - worker.firstSeen;
             boolean waits = worker.blocked || awaitsProcessor(worker);
-            if (waits && age >= Sample.STUCK_NANOS) {
+            if (!waits) {
+                worker.seenBlockedSince = Worker.NEVER;
+            } else if (worker.seenBlockedSince == Worker.NEVER) {
+                worker.seenBlockedSince = now;
+            } else if (now - worker.seenBlockedSince >= Sample.STUCK_NANOS) {
                 stuck++;
                 continue;
             }

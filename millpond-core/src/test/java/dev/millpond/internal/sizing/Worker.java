@@ -17,6 +17,9 @@ final class Worker {
     /** When a sample first found it in this callback. */
     long firstSeen = NEVER;
 
+    /** Since when every sample has found it blocked. */
+    long seenBlockedSince = NEVER;
+
     Worker(Machine machine) {
         this.machine = machine;
     }
