@@ -2,9 +2,9 @@ package dev.millpond.internal.sizing;
 
 /**
  * Finds by trial the fewest workers that give the best throughput. It doubles them for as long as that clearly pays,
- * trims them until that costs, and then holds. It tries again ever more seldom, or at once if the throughput changes.
+ * trims them until that costs, and then holds. It tries again ever more seldom, and gives up if the throughput changes.
  *
- * <p>It is given only the samples in which it was the reason that work waited.
+ * <p>It is given only the samples in which it was the reason that work waited. Its counts leave out stuck workers.
  */
 final class Climb {
     private enum Phase {
@@ -13,50 +13,54 @@ final class Climb {
         TRY_FEWER
     }
 
-    /** With fewer tasks than this in a window, chance alone could pass for a clear gain. */
+    /** The tasks that it takes to tell a doubling from no gain. */
     private static final int BATCH = 48;
 
-    /** Telling a small loss from none takes more. */
-    private static final int LONG_BATCH = 4 * BATCH;
+    /** The tasks that it takes to tell a small loss from none. */
+    private static final int LONG_BATCH = 512;
 
-    private static final double CLEAR_GAIN = 1.5;
+    private static final double GAIN_TO_GO_ON = 1.4;
     private static final double NO_DIFFERENCE = 0.07;
-    private static final double NEW_WORKLOAD = 3;
     private static final long SHORTEST_WINDOW_NANOS = 4_000_000;
     private static final long SHORTEST_HOLD_NANOS = 200_000_000;
     private static final long LONGEST_HOLD_NANOS = 3_200_000_000L;
 
     /** A trial that only lengthens a queue must end before those in the queue count as stuck and are replaced. */
-    private static final long QUEUE_PATIENCE_NANOS = Sample.STUCK_NANOS / 2;
+    private static final long QUEUE_PATIENCE_NANOS = Sample.STUCK_NANOS / 4;
 
-    /** With no more workers than this, a new workload may as well be ramped up for. */
-    private static final int FEW = 32;
+    private final int base;
+    private final int max;
+    private final Window window = new Window();
+    private final Drift drift = new Drift();
 
-    private final Window batch = new Window();
-    private final Window whole = new Window();
+    /** The throughput to compare with. It is empty before the first measurement. */
+    private final Window reference = new Window();
+
     private Phase phase = Phase.HOLD;
     private int allowed;
 
     /** What to go back to if the trial fails. */
     private int before;
 
-    /** The tasks per nanosecond to compare with, or 0 before the first measurement. */
-    private double reference;
-
     /** How many tasks are still to finish before the last change has taken effect. */
     private long settling;
 
+    private int lastHeld;
     private long holdNanos;
     private long silenceNanos;
     private int mostStuck;
 
+    Climb(int base, int max) {
+        this.base = base;
+        this.max = max;
+    }
+
     void restart(int workers) {
-        reference = 0;
-        holdNanos = 0;
+        reference.clear();
+        holdNanos = SHORTEST_HOLD_NANOS;
         silenceNanos = 0;
         mostStuck = 0;
-        allowed = Math.max(1, workers);
-        begin(Phase.HOLD, allowed);
+        begin(Phase.HOLD, Math.max(1, workers));
         settling = 0;
     }
 
@@ -65,105 +69,145 @@ final class Climb {
     }
 
     /** Takes a sample. Returns false if the workload has changed so much that it is better to start afresh. */
-    boolean next(Sample sample, int ceiling) {
-        allowed = Math.min(allowed, ceiling);
-        batch.add(sample);
-        whole.add(sample);
-        silenceNanos = sample.finished() > 0 ? 0 : silenceNanos + sample.nanos();
-        double enough = Math.max(BATCH / 4, 2 * Math.max(allowed, before));
-        if (silenceNanos >= Sample.STUCK_NANOS || silenceNanos * reference >= NEW_WORKLOAD * enough) {
+    boolean next(Sample sample) {
+        if (workloadChanged(sample)) {
             return false;
-        }
-        if (batch.expected(reference) >= NEW_WORKLOAD * Math.max(enough, (double) batch.finished())) {
-            return workloadChanged(sample);
         }
         if (settling > 0) {
             // Workers that are yet to start or to stand down would blur the measurement.
-            settling -= sample.active() >= allowed * 0.9 ? sample.finished() : 0;
-            whole.clear();
+            settling -= sample.active() >= inEffect(sample) * 0.9 ? sample.finished() : 0;
+            return true;
         }
-        boolean batchFull = batch.finished() >= BATCH && batch.nanos() >= SHORTEST_WINDOW_NANOS;
-        boolean measured =
-                whole.finished() >= Math.max(LONG_BATCH, 2L * allowed) && whole.nanos() >= 4 * SHORTEST_WINDOW_NANOS;
-        switch (phase) {
-            case HOLD -> {
-                if (measured && reference > 0 && whole.rate() > reference * NEW_WORKLOAD) {
-                    return workloadChanged(sample);
-                }
-                hold(sample, ceiling, measured);
+        window.add(sample);
+        if (window.nanos() >= SHORTEST_WINDOW_NANOS) {
+            switch (phase) {
+                case HOLD -> hold(sample);
+                case TRY_MORE -> judgeMore(sample);
+                case TRY_FEWER -> judgeFewer(sample);
             }
-            case TRY_MORE -> tryMore(sample, ceiling, batchFull, measured);
-            case TRY_FEWER -> {
-                if (measured) {
-                    judgeFewer();
-                }
-            }
-        }
-        if (batchFull && batch.finished() >= enough / 2) {
-            batch.clear();
         }
         return true;
     }
 
     private boolean workloadChanged(Sample sample) {
-        restart(allowed);
-        return allowed > FEW && sample.queued() < sample.active() / 2;
+        silenceNanos = sample.finished() > 0 ? 0 : silenceNanos + sample.nanos();
+        if (reference.finished() > 0) {
+            drift.add(sample.finished(), reference.expectedIn(sample.nanos()));
+        }
+        return silenceNanos >= Sample.STUCK_NANOS
+                || drift.isBehind(sample.active())
+                || (phase == Phase.HOLD && drift.isAhead(sample.active()));
     }
 
-    private void hold(Sample sample, int ceiling, boolean measured) {
-        boolean first = reference == 0;
-        if (first ? whole.finished() < Math.max(BATCH, allowed) || whole.nanos() < SHORTEST_WINDOW_NANOS : !measured) {
-            return;
-        }
-        int newlyStuck = sample.stuck() - mostStuck;
-        mostStuck = Math.max(mostStuck, sample.stuck());
-        if (!first && newlyStuck > 0 && allowed > 1) {
-            // They may be a surplus that an unfair lock starves, and then their replacements would starve in turn.
-            reference = whole.rate();
-            begin(Phase.TRY_FEWER, allowed - Math.min(newlyStuck, trim()));
-        } else if (whole.nanos() >= holdNanos) {
-            reference = whole.rate();
-            holdNanos = Math.max(SHORTEST_HOLD_NANOS, Math.min(2 * holdNanos, LONGEST_HOLD_NANOS));
-            more(ceiling);
-        }
-    }
-
-    private void tryMore(Sample sample, int ceiling, boolean batchFull, boolean measured) {
-        double gain = 1 + (CLEAR_GAIN - 1) * Math.max(0.5, (double) (allowed - before) / before);
-        if (batchFull && batch.finished() >= before / 2 && batch.rate() >= reference * gain) {
-            reference = batch.rate();
-            holdNanos = SHORTEST_HOLD_NANOS;
-            more(ceiling);
-        } else if (whole.nanos() >= QUEUE_PATIENCE_NANOS / 2
-                && 2 * sample.queued() >= allowed - before + 1
-                && sample.holders() > 0
-                && whole.rate() < reference * (1 + 3 * NO_DIFFERENCE)) {
-            begin(Phase.HOLD, before);
-        } else if (measured) {
-            allowed = whole.rate() < reference * (1 + NO_DIFFERENCE) ? before : allowed;
-            reference = Math.max(reference, whole.rate());
-            fewer();
+    private void hold(Sample sample) {
+        if (reference.finished() == 0) {
+            if (window.finished() >= Math.max(BATCH, sample.active())) {
+                takeAsReference();
+                more(sample);
+            }
+        } else if (isPrecise(sample)) {
+            int newlyStuck = sample.stuck() - mostStuck;
+            mostStuck = Math.max(mostStuck, sample.stuck());
+            if (newlyStuck > 0) {
+                // They may be a surplus that an unfair lock starves, and then their replacements would starve in turn.
+                takeAsReference();
+                fewer(sample, Math.min(newlyStuck, trim(sample)));
+            } else if (window.nanos() >= holdNanos) {
+                takeAsReference();
+                if (canGrow(sample)) {
+                    more(sample);
+                } else {
+                    fewer(sample, trim(sample));
+                }
+            }
         }
     }
 
-    private void judgeFewer() {
-        if (whole.rate() >= reference * (1 - NO_DIFFERENCE)) {
-            fewer();
+    private void judgeMore(Sample sample) {
+        double gain = window.gainOver(reference);
+        boolean onlyQueueing = window.nanos() >= QUEUE_PATIENCE_NANOS
+                && 2 * sample.queued() > allowed - before
+                && sample.holders() > 0;
+        if (gain >= GAIN_TO_GO_ON && window.finished() >= before && window.clearlyDiffersFrom(reference)) {
+            takeAsReference();
+            more(sample);
+        } else if (gain < 1 + NO_DIFFERENCE && (onlyQueueing || window.finished() >= Math.max(BATCH, 2 * allowed))) {
+            allowed = before;
+            fewer(sample, trim(sample));
+        } else if (isPrecise(sample)) {
+            takeAsReference();
+            fewer(sample, trim(sample));
+        }
+    }
+
+    private void judgeFewer(Sample sample) {
+        boolean costs = window.gainOver(reference) < 1 - NO_DIFFERENCE;
+        boolean clear = reference.expectedIn(window.nanos()) >= 2 * before && window.clearlyDiffersFrom(reference);
+        if (costs && (clear || isPrecise(sample))) {
+            settleOn(before);
+        } else if (clear && window.gainOver(reference) > 1) {
+            // Most likely the tasks have changed.
+            takeAsReference();
+            more(sample);
+        } else if (isPrecise(sample)) {
+            reference.add(window);
+            fewer(sample, trim(sample));
+        }
+    }
+
+    private boolean isPrecise(Sample sample) {
+        return window.finished() >= Math.max(LONG_BATCH, 2 * (sample.active() + sample.stuck()))
+                && window.nanos() >= 4 * SHORTEST_WINDOW_NANOS;
+    }
+
+    private boolean canGrow(Sample sample) {
+        return allowed + sample.stuck() < max && !Ramp.isQueueing(sample);
+    }
+
+    private void more(Sample sample) {
+        if (canGrow(sample)) {
+            allowed = Math.max(1, inEffect(sample));
+            begin(Phase.TRY_MORE, Math.min(2 * allowed, max));
         } else {
-            begin(Phase.HOLD, before);
+            settleOn(allowed);
         }
     }
 
-    private void more(int ceiling) {
-        begin(allowed < ceiling ? Phase.TRY_MORE : Phase.HOLD, (int) Math.min(2L * allowed, ceiling));
+    private void fewer(Sample sample, int by) {
+        int workers = Math.max(floor(sample), inEffect(sample) - by);
+        if (workers < inEffect(sample)) {
+            begin(Phase.TRY_FEWER, workers);
+        } else {
+            settleOn(allowed);
+        }
     }
 
-    private void fewer() {
-        begin(allowed > 1 ? Phase.TRY_FEWER : Phase.HOLD, Math.max(1, allowed - trim()));
+    private int trim(Sample sample) {
+        int workers = inEffect(sample);
+        int unqueued = sample.active() - sample.queued();
+        return Math.max(1, Math.max(workers / 4, (workers - unqueued) / 2));
     }
 
-    private int trim() {
-        return Math.max(1, allowed / 4);
+    /** Returns what {@code allowed} comes to within the pool's limits. A trial beyond them would change nothing. */
+    private int inEffect(Sample sample) {
+        return Math.max(floor(sample), Math.min(allowed, max - sample.stuck()));
+    }
+
+    private int floor(Sample sample) {
+        return Math.max(0, base - sample.stuck());
+    }
+
+    /** Holds twice as long as last time if the trials have led back to about the same number. */
+    private void settleOn(int workers) {
+        boolean confirmed = Math.abs(workers - lastHeld) < Math.max(2, lastHeld / 4);
+        holdNanos = confirmed ? Math.min(2 * holdNanos, LONGEST_HOLD_NANOS) : SHORTEST_HOLD_NANOS;
+        lastHeld = workers;
+        begin(Phase.HOLD, workers);
+    }
+
+    private void takeAsReference() {
+        reference.clear();
+        reference.add(window);
     }
 
     private void begin(Phase next, int workers) {
@@ -171,7 +215,7 @@ final class Climb {
         before = allowed;
         allowed = workers;
         settling = Math.min(before, allowed);
-        batch.clear();
-        whole.clear();
+        window.clear();
+        drift.clear();
     }
 }

@@ -20,7 +20,7 @@ public final class Policy {
     private final int max;
     private final Headroom headroom;
     private final Ramp ramp;
-    private final Climb climb = new Climb();
+    private final Climb climb;
     private boolean climbing;
     private boolean heldByClimb;
     private int target;
@@ -33,6 +33,7 @@ public final class Policy {
         this.max = max;
         this.headroom = new Headroom(base);
         this.ramp = new Ramp(base);
+        this.climb = new Climb(base, max);
         this.target = base;
     }
 
@@ -44,7 +45,7 @@ public final class Policy {
             ramp.restart(sample.active());
         }
         int paying = paying(sample);
-        heldByClimb = climbing && paying <= room;
+        heldByClimb = climbing && Math.min(paying, max - sample.stuck()) <= room;
         int previous = target;
         target = Math.max(base, Math.min(sample.stuck() + Math.min(room, paying), max));
         pace(sample, target > previous);
@@ -57,7 +58,6 @@ public final class Policy {
     }
 
     private int paying(Sample sample) {
-        int ceiling = Math.max(1, max - sample.stuck());
         if (!climbing) {
             int allowed = ramp.next(sample);
             if (!ramp.isOver()) {
@@ -65,12 +65,12 @@ public final class Policy {
             }
             climbing = true;
             climb.restart(allowed);
-        } else if (heldByClimb && sample.workWaits() && pauseNanos != REST && !climb.next(sample, ceiling)) {
+        } else if (heldByClimb && sample.workWaits() && pauseNanos != REST && !climb.next(sample)) {
             climbing = false;
             ramp.restart(sample.active());
             return ramp.next(sample);
         }
-        return Math.min(climb.allowed(), ceiling);
+        return climb.allowed();
     }
 
     private void pace(Sample sample, boolean grew) {

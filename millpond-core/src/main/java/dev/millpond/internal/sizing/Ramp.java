@@ -51,7 +51,7 @@ final class Ramp {
     /** Takes a sample, and returns how many workers are allowed, apart from stuck ones. */
     int next(Sample sample) {
         int active = sample.active();
-        boolean queueing = sample.queued() >= Math.max(2, active / 2) && sample.holders() > 0;
+        boolean queueing = isQueueing(sample);
         samplesQueued = queueing ? samplesQueued + 1 : 0;
         if (samplesQueued >= SAMPLES_TO_BELIEVE_A_QUEUE && sample.finished() > 0) {
             over = true;
@@ -69,6 +69,11 @@ final class Ramp {
             followCompletions(sample);
         }
         return queueing ? active : allowed;
+    }
+
+    /** Returns whether most workers wait for one thing that the others may hold. */
+    static boolean isQueueing(Sample sample) {
+        return sample.queued() >= Math.max(2, sample.active() / 2) && sample.holders() > 0;
     }
 
     boolean isOver() {

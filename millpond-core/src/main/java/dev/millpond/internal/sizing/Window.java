@@ -2,6 +2,8 @@ package dev.millpond.internal.sizing;
 
 /** A stretch of samples over which throughput is measured. */
 final class Window {
+    private static final double DEVIATIONS = 3;
+
     private long nanos;
     private long finished;
 
@@ -15,6 +17,11 @@ final class Window {
         finished = 0;
     }
 
+    void add(Window other) {
+        nanos += other.nanos;
+        finished += other.finished;
+    }
+
     long nanos() {
         return nanos;
     }
@@ -23,13 +30,20 @@ final class Window {
         return finished;
     }
 
-    /** Returns the tasks finished per nanosecond. */
-    double rate() {
-        return (double) finished / Math.max(1, nanos);
+    /** Returns how many tasks would finish in the given time, at this window's throughput. */
+    double expectedIn(long otherNanos) {
+        return (double) finished * otherNanos / Math.max(1, nanos);
     }
 
-    /** Returns how many tasks would have finished at the given rate. */
-    double expected(double rate) {
-        return rate * nanos;
+    /** Returns this window's throughput as a multiple of the other's. */
+    double gainOver(Window other) {
+        return finished / other.expectedIn(nanos);
+    }
+
+    /** Returns whether the two throughputs are too far apart for chance, even if tasks end at random. */
+    boolean clearlyDiffersFrom(Window other) {
+        double expected = other.expectedIn(nanos);
+        double variance = Math.max(finished, expected) + expected * expected / other.finished;
+        return Math.abs(finished - expected) > DEVIATIONS * Math.sqrt(variance);
     }
 }
