@@ -8,13 +8,19 @@ final class Headroom {
     /** The means reach back about this far. */
     private static final double MEMORY_NANOS = 8_000_000;
 
+    /** What is left, one sample later, of having seen a blocked worker. */
+    private static final double SIGHTING_DECAY = 0.8;
+
+    /** A computation may be caught waiting for a moment, so it takes a second sighting soon after the first. */
+    private static final double SIGHTINGS_TO_BELIEVE = 1.2;
+
     /** Workers for other tasks, when long computations hold the processors. */
     static final int MOST_EXTRA = 2;
 
     private final int base;
     private double meanRunning;
     private double meanBlocked;
-    private int lastBlocked;
+    private double sightings;
     private int limit;
 
     Headroom(int base) {
@@ -24,19 +30,17 @@ final class Headroom {
 
     /** Takes a sample, and returns how many workers there is room for, apart from stuck ones. */
     int next(Sample sample) {
-        // A computation may be caught waiting for a moment, so beside running workers blocking must be seen twice.
-        int blocked = sample.running() == 0 ? sample.blocked() : Math.min(sample.blocked(), lastBlocked);
-        lastBlocked = sample.blocked();
+        sightings = sightings * SIGHTING_DECAY + Math.min(1, sample.blocked());
+        int blocked = isBlocking() ? Math.max(1, sample.blocked()) : 0;
         double weight = Math.min(1, sample.nanos() / MEMORY_NANOS);
         meanRunning += (sample.running() - meanRunning) * weight;
         meanBlocked += (blocked - meanBlocked) * weight;
 
-        double wanted = base + 2 * Math.sqrt(base) * meanBlocked / Math.max(1, meanBlocked + meanRunning);
-        double idleShare = 1 - Math.max(sample.running(), meanRunning) / wanted;
-        if (Math.min(sample.running(), meanRunning) > 2 * wanted) {
-            limit = Math.min(limit, (int) (Math.min(blocked, meanBlocked) + wanted));
-        } else if (idleShare > 0) {
+        if (sample.running() < base) {
+            double idleShare = Math.max(0, 1 - Math.max(sample.running(), meanRunning) / base);
             limit = Math.max(limit, base + (int) (blocked * (1 + idleShare)));
+        } else if (meanRunning > 2 * base) {
+            limit = Math.min(limit, sample.active());
         }
         limit = Math.min(limit, base + 2 * Math.max(blocked, (int) Math.round(meanBlocked)));
 
@@ -46,6 +50,10 @@ final class Headroom {
 
     /** Returns whether the processors have lately been full, and nobody blocked. */
     boolean isOnlyComputing() {
-        return lastBlocked == 0 && meanBlocked < 0.1 && meanRunning > base - 0.5;
+        return !isBlocking() && meanRunning > base - 0.5;
+    }
+
+    private boolean isBlocking() {
+        return sightings >= SIGHTINGS_TO_BELIEVE;
     }
 }
