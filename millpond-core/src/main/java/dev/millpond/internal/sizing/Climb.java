@@ -125,9 +125,7 @@ final class Climb {
 
     private void judgeMore(Sample sample) {
         double gain = window.gainOver(reference);
-        boolean onlyQueueing = window.nanos() >= QUEUE_PATIENCE_NANOS
-                && 2 * sample.queued() > allowed - before
-                && sample.holders() > 0;
+        boolean onlyQueueing = window.nanos() >= QUEUE_PATIENCE_NANOS && 2 * sample.queued() > allowed - before;
         if (gain >= GAIN_TO_GO_ON && window.finished() >= before && window.clearlyDiffersFrom(reference)) {
             takeAsReference();
             more(sample);

@@ -73,7 +73,7 @@ final class Ramp {
 
     /** Returns whether most workers wait for one thing that the others may hold. */
     static boolean isQueueing(Sample sample) {
-        return sample.queued() >= Math.max(2, sample.active() / 2) && sample.holders() > 0;
+        return sample.queued() >= Math.max(2, sample.active() / 2) && (sample.holders() > 0 || sample.finished() > 0);
     }
 
     boolean isOver() {
