@@ -69,6 +69,9 @@ public final class Policy {
             climbing = false;
             ramp.restart(sample.active());
             return ramp.next(sample);
+        } else if (!heldByClimb && sample.running() >= base) {
+            // The processors are the limit. What was measured will be stale by the time that they no longer are.
+            climb.restart(climb.allowed());
         }
         return climb.allowed();
     }
