@@ -31,7 +31,8 @@ final class Headroom {
     /** Takes a sample, and returns how many workers there is room for, apart from stuck ones. */
     int next(Sample sample) {
         sightings = sightings * SIGHTING_DECAY + Math.min(1, sample.blocked());
-        int blocked = isBlocking() ? Math.max(1, sample.blocked()) : 0;
+        // Short waits are missed by most samples, so while they go on, one of the running counts as blocked.
+        int blocked = isBlocking() ? Math.max(sample.blocked(), Math.min(1, sample.running())) : 0;
         double weight = Math.min(1, sample.nanos() / MEMORY_NANOS);
         meanRunning += (sample.running() - meanRunning) * weight;
         meanBlocked += (blocked - meanBlocked) * weight;
