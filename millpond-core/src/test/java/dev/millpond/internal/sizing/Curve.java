@@ -36,7 +36,10 @@ final class Curve {
     double unsettled(long from, long to) {
         int median = points(from, to).sorted().toArray()[POINTS / 2];
         int band = Math.max(2, median / 4);
-        return (double) points(from, to).filter(value -> Math.abs(value - median) > band).count() / POINTS;
+        return (double) points(from, to)
+                        .filter(value -> Math.abs(value - median) > band)
+                        .count()
+                / POINTS;
     }
 
     private IntStream points(long from, long to) {

@@ -62,7 +62,8 @@ final class Machine {
     /** Runs the next event, or returns false if there is none up to {@code limit}. */
     boolean step(long limit) {
         double timer = timers.isEmpty() ? Double.MAX_VALUE : timers.peek().due;
-        double computed = computations.isEmpty() ? Double.MAX_VALUE : now + (computations.peek().due - served) / share();
+        double computed =
+                computations.isEmpty() ? Double.MAX_VALUE : now + (computations.peek().due - served) / share();
         double next = Math.min(timer, computed);
         double reached = Math.max(now, Math.min(next, (double) limit));
         served += (reached - now) * share();
