@@ -75,7 +75,8 @@ final class Climb {
         }
         if (settling > 0) {
             // Workers that are yet to start or to stand down would blur the measurement.
-            settling -= sample.active() >= inEffect(sample) * 0.9 ? sample.finished() : 0;
+            boolean starting = sample.active() < inEffect(sample) * 0.9;
+            settling = Math.max(starting ? 1 : 0, settling - sample.finished());
             return true;
         }
         window.add(sample);
@@ -126,28 +127,35 @@ final class Climb {
     private void judgeMore(Sample sample) {
         double gain = window.gainOver(reference);
         boolean onlyQueueing = window.nanos() >= QUEUE_PATIENCE_NANOS && 2 * sample.queued() > allowed - before;
-        if (gain >= GAIN_TO_GO_ON && window.finished() >= before && window.clearlyDiffersFrom(reference)) {
+        if (gain >= GAIN_TO_GO_ON && window.finished() >= sample.active() && window.clearlyDiffersFrom(reference)) {
             takeAsReference();
             more(sample);
-        } else if (gain < 1 + NO_DIFFERENCE && (onlyQueueing || window.finished() >= Math.max(BATCH, 2 * allowed))) {
+        } else if (onlyQueueing && allowed - sample.queued() > before) {
+            settleOn(allowed - sample.queued());
+        } else if (onlyQueueing || (gain < 1 + NO_DIFFERENCE && window.finished() >= Math.max(BATCH, 2 * allowed))) {
             allowed = before;
             fewer(sample, trim(sample));
         } else if (isPrecise(sample)) {
+            // Only some of the added workers paid. Squaring allows for diminishing returns.
             takeAsReference();
+            allowed = (int) Math.min(allowed, Math.ceil(before * gain * gain));
             fewer(sample, trim(sample));
         }
     }
 
     private void judgeFewer(Sample sample) {
-        boolean costs = window.gainOver(reference) < 1 - NO_DIFFERENCE;
+        double loss = 1 - window.gainOver(reference);
+        boolean costs = loss > NO_DIFFERENCE;
         boolean clear = reference.expectedIn(window.nanos()) >= 2 * before && window.clearlyDiffersFrom(reference);
-        if (costs && (clear || isPrecise(sample))) {
+        // Stopping by chance would keep a surplus for the next trial to double, so a small loss must last.
+        boolean lasts = loss > 2 * NO_DIFFERENCE ? isPrecise(sample) : window.finished() >= 3 * LONG_BATCH;
+        if (costs && (clear || lasts)) {
             settleOn(before);
-        } else if (clear && window.gainOver(reference) > 1) {
+        } else if (clear && loss < 0) {
             // Most likely the tasks have changed.
             takeAsReference();
             more(sample);
-        } else if (isPrecise(sample)) {
+        } else if (!costs && isPrecise(sample)) {
             reference.add(window);
             fewer(sample, trim(sample));
         }

@@ -2,7 +2,7 @@ package dev.millpond.internal.sizing;
 
 /**
  * How many workers the processors have room for. Tasks that only compute get one worker per processor. Where tasks also
- * block, a few more should be running than there are processors, or one would idle whenever several block at once.
+ * block, workers are added whenever a processor is seen idle, up to two for each that is blocked.
  */
 final class Headroom {
     /** The means reach back about this far. */

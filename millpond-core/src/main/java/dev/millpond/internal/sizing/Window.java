@@ -2,7 +2,7 @@ package dev.millpond.internal.sizing;
 
 /** A stretch of samples over which throughput is measured. */
 final class Window {
-    private static final double DEVIATIONS = 3;
+    private static final double DEVIATIONS = 3.5;
 
     private long nanos;
     private long finished;
