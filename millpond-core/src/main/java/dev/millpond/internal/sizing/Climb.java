@@ -181,11 +181,18 @@ final class Climb {
 
     private void fewer(Sample sample, int by) {
         int workers = Math.max(floor(sample), inEffect(sample) - by);
-        if (workers < inEffect(sample)) {
+        if (workers < inEffect(sample) && !tasksAreLong(sample)) {
             begin(Phase.TRY_FEWER, workers);
         } else {
             settleOn(allowed);
         }
+    }
+
+    /** Returns whether nearly every task gets stuck, with no queue to blame. A trim would take seconds to tell. */
+    private boolean tasksAreLong(Sample sample) {
+        return sample.stuck() > sample.active()
+                && reference.expectedIn(Sample.STUCK_NANOS) < 2.0 * sample.active()
+                && !Ramp.isQueueing(sample);
     }
 
     private int trim(Sample sample) {
