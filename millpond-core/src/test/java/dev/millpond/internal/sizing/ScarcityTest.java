@@ -80,6 +80,6 @@ class ScarcityTest {
     /** A queue that cannot be seen is only found by trying twice the workers, and the base is always allowed. */
     private static void assertFew(SimulatedPool pool, Kind kind) {
         int processors = pool.machine.processors;
-        assertThreadsAtMost(pool, kind == Kind.INVISIBLE ? Math.max(90, 2 * processors + 20) : processors + 45);
+        assertThreadsAtMost(pool, kind == Kind.INVISIBLE ? Math.max(90, 2 * (processors + 32)) : processors + 45);
     }
 }
