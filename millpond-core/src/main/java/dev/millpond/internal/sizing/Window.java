@@ -43,7 +43,7 @@ final class Window {
     /** Returns whether the two throughputs are too far apart for chance, even if tasks end at random. */
     boolean clearlyDiffersFrom(Window other) {
         double expected = other.expectedIn(nanos);
-        double variance = Math.max(finished, expected) + expected * expected / other.finished;
+        double variance = Math.max((double) finished, expected) + expected * expected / other.finished;
         return Math.abs(finished - expected) > DEVIATIONS * Math.sqrt(variance);
     }
 }

@@ -95,7 +95,7 @@ class BlockingTest {
         for (int parties : new int[] {2, 33, 100, MAX}) {
             withEachSeed(parties + " parties", processors, pool -> {
                 long nanos = pool.submit(parties, new Barrier(parties)).drain();
-                assertThat(nanos).isLessThan(2 * MS + parties * 150 * US);
+                assertThat(nanos).isLessThan(2 * MS + 150 * US * parties);
             });
         }
     }

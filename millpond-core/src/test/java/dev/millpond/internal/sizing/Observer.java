@@ -4,7 +4,6 @@ import static dev.millpond.internal.sizing.Machine.MS;
 
 import java.util.Collection;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Takes samples of simulated workers, with the two mistakes that a look at real threads makes. */
 final class Observer {
@@ -32,7 +31,7 @@ final class Observer {
         int blocked = 0;
         int stuck = 0;
         int stayed = 0;
-        Map<Object, Line> lines = new IdentityHashMap<>();
+        IdentityHashMap<Object, Line> lines = new IdentityHashMap<>();
         for (Worker worker : workers) {
             boolean seenBefore = worker.firstSeen != Worker.NEVER;
             if (!seenBefore) {
