@@ -61,7 +61,7 @@ class BlockingTest {
     private static void assertAlmostAllBlock(int processors, long meanNanos, Task task) {
         int rounds = meanNanos < SECOND ? 20 : 3;
         withEachSeed(meanNanos + " ns", processors, pool -> {
-            pool.flood(task).runFor(90 * MS + rounds / 2 * meanNanos);
+            pool.flood(task).runFor(90 * MS + rounds * meanNanos / 2);
             assertThat((double) pool.runFor(rounds * meanNanos) / (rounds * MAX))
                     .isGreaterThan(0.85);
         });
