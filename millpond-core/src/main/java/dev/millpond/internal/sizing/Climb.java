@@ -167,7 +167,7 @@ final class Climb {
     }
 
     private boolean canGrow(Sample sample) {
-        return allowed + sample.stuck() < max && !Ramp.isQueueing(sample);
+        return allowed + sample.stuck() < max && !sample.isQueueing();
     }
 
     private void more(Sample sample) {
@@ -192,7 +192,7 @@ final class Climb {
     private boolean tasksAreLong(Sample sample) {
         return sample.stuck() > sample.active()
                 && reference.expectedIn(Sample.STUCK_NANOS) < 2.0 * sample.active()
-                && !Ramp.isQueueing(sample);
+                && !sample.isQueueing();
     }
 
     private int trim(Sample sample) {

@@ -5,7 +5,7 @@ package dev.millpond.internal.sizing;
  *
  * <p>The target is the stuck workers, who are always replaced, plus as many others as both have {@link Headroom} on the
  * processors and pay for themselves. When blocking begins, a {@link Ramp} takes that on trust. Once it has reason to
- * doubt, a {@link Climb} measures it.
+ * doubt, a {@link Climb} measures it. Workers that are seen to queue for one thing are cut at once.
  */
 public final class Policy {
     /** The pause after which no sample is wanted until work waits again. */
@@ -16,6 +16,11 @@ public final class Policy {
     private static final long LONGEST_PAUSE_NANOS = 8_000_000;
     private static final long QUIET_BEFORE_REST_NANOS = 50_000_000;
 
+    private static final int SAMPLES_TO_BELIEVE_A_QUEUE = 3;
+
+    /** This leaves room for the doubling with which the climb finds out whether a queue matters. */
+    private static final int SURPLUS_FACTOR = 3;
+
     private final int base;
     private final int max;
     private final Headroom headroom;
@@ -23,6 +28,7 @@ public final class Policy {
     private final Climb climb;
     private boolean climbing;
     private boolean heldByClimb;
+    private int samplesQueued;
     private int target;
     private long quietNanos;
     private long pauseNanos = REST;
@@ -35,14 +41,14 @@ public final class Policy {
         this.ramp = new Ramp(base);
         this.climb = new Climb(base, max);
         this.target = base;
+        ramp.restart();
     }
 
     /** Takes the next sample, and returns how many workers may now be awake. */
     public int next(Sample sample) {
         int room = headroom.next(sample);
         if (headroom.isOnlyComputing() || (pauseNanos == REST && sample.active() <= base)) {
-            climbing = false;
-            ramp.restart(sample.active());
+            startRamp();
         }
         int paying = paying(sample);
         heldByClimb = climbing && Math.min(paying, max - sample.stuck()) <= room;
@@ -60,20 +66,34 @@ public final class Policy {
     private int paying(Sample sample) {
         if (!climbing) {
             int allowed = ramp.next(sample);
-            if (!ramp.isOver()) {
-                return allowed;
-            }
-            climbing = true;
+            climbing = ramp.isOver();
             climb.restart(allowed);
         } else if (heldByClimb && sample.workWaits() && pauseNanos != REST && !climb.next(sample)) {
-            climbing = false;
-            ramp.restart(sample.active());
-            return ramp.next(sample);
+            startRamp();
+            return paying(sample);
         } else if (!heldByClimb && sample.running() >= base) {
             // The processors are the limit. What was measured will be stale by the time that they no longer are.
             climb.restart(climb.allowed());
         }
-        return climb.allowed();
+        return cutQueue(sample, climb.allowed());
+    }
+
+    /** Holds the workers back if far more are allowed than a scarce thing is seen to serve. */
+    private int cutQueue(Sample sample, int allowed) {
+        int served = sample.active() - sample.queued();
+        boolean surplus = sample.isQueueing() && (!climbing || allowed > SURPLUS_FACTOR * (served + 1));
+        samplesQueued = surplus ? samplesQueued + 1 : 0;
+        if (samplesQueued >= SAMPLES_TO_BELIEVE_A_QUEUE && sample.finished() > 0) {
+            climbing = true;
+            climb.restart(served);
+            return climb.allowed();
+        }
+        return surplus ? Math.min(allowed, sample.active()) : allowed;
+    }
+
+    private void startRamp() {
+        climbing = false;
+        ramp.restart();
     }
 
     private void pace(Sample sample, boolean grew) {

@@ -31,4 +31,9 @@ public record Sample(
     int active() {
         return running + blocked;
     }
+
+    /** Returns whether most of those wait for one thing that the others may hold. */
+    boolean isQueueing() {
+        return queued >= Math.max(2, active() / 2) && (holders > 0 || finished > 0);
+    }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NativeCalls {
     private static final double MEMORY_NANOS = 50_000_000;
- private static final double LOAD_MEMORY_NANOS = 10_000_000;
+    private static final double LOAD_MEMORY_NANOS = 10_000_000;
 
     /** Native code that computes for less than this share of its time is waiting. */
     private static final double COMPUTING_SHARE = 0.2;
@@ -30,7 +30,7 @@ final class NativeCalls {
 
     private final Engine engine;
     private final int processors;
- private boolean loading;
+    private boolean loading;
 
     /** The last verdict on any thread in native code. It stands in for that on a thread with no history. */
     private boolean lastWasBlocked;
@@ -57,7 +57,7 @@ final class NativeCalls {
         private int samplesInARow;
         private long lastCpu = -1;
         private boolean wasNative;
- private long nanosWithoutCpu;
+        private long nanosWithoutCpu;
         private double nativeNanos;
         private double nativeCpuNanos;
 

@@ -71,7 +71,7 @@ final class Sampler {
             }
         }
         nativeCalls.endSample(elapsed);
- // If the supervisor was only late, the workers went on, and their rate must not be overstated.
+        // If the supervisor was only late, the workers went on, and their rate must not be overstated.
         long finishedInTime = nanos == elapsed ? finished : (long) Math.ceil((double) finished * nanos / elapsed);
         return new Sample(
                 nanos,
