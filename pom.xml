@@ -86,6 +86,8 @@
           <configuration>
             <compilerArgs>
               <arg>-Xlint:all,-processing</arg>
+              <!-- Linking a concatenation at run time takes a cold JVM some 20 ms, and fails on a full heap. -->
+              <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
         </plugin>

@@ -28,11 +28,13 @@ enum Workload {
     CANCEL_1(TIMERS),
     CANCEL_4(TIMERS),
     CANCEL_MILLION(TIMERS),
+    CANCEL_BESIDE_MILLION(TIMERS),
     FIRE_MILLION(TIMERS),
     FIRE_SPARSE(TIMERS),
     FIRE_BURST(TIMERS),
     FOOTPRINT(TIMERS),
     BLOCK_BURST(SIZING),
+    FIRST_BURST(SIZING),
     MIXED_BURST(SIZING),
     PHASES(SIZING);
 
@@ -61,14 +63,16 @@ enum Workload {
             case TREE -> Throughput.tree(trial);
             case TEN_MICROS -> Throughput.tenMicros(trial);
             case TRICKLE -> Trickle.measure(trial);
-            case CANCEL_1 -> Throughput.armAndCancel(trial, 1, 1_000);
-            case CANCEL_4 -> Throughput.armAndCancel(trial, 4, 1_000);
-            case CANCEL_MILLION -> Throughput.armAndCancel(trial, 1, 1_000_000);
+            case CANCEL_1 -> Throughput.armAndCancel(trial, 1, 1_000, 0);
+            case CANCEL_4 -> Throughput.armAndCancel(trial, 4, 1_000, 0);
+            case CANCEL_MILLION -> Throughput.armAndCancel(trial, 1, 1_000_000, 0);
+            case CANCEL_BESIDE_MILLION -> Throughput.armAndCancel(trial, 1, 1_000, 1_000_000);
             case FIRE_MILLION -> new Lateness(trial).flood();
             case FIRE_SPARSE -> new Lateness(trial).sparse();
             case FIRE_BURST -> new Lateness(trial).burst();
             case FOOTPRINT -> Footprint.measure(trial);
             case BLOCK_BURST -> new Sizing(trial).blockBurst();
+            case FIRST_BURST -> new Sizing(trial).firstBurst();
             case MIXED_BURST -> new Sizing(trial).mixedBurst();
             case PHASES -> new Sizing(trial).phases();
         };

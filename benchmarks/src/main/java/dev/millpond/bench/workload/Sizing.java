@@ -25,11 +25,21 @@ public final class Sizing {
     }
 
     public Map<Metric, Double> blockBurst() throws InterruptedException {
-        return measure(1, List.of(new Batch(trial.scaled(BURST), () -> Thread.sleep(10))));
+        // Starting threads is most of the work here, so it takes whole bursts to compile that code.
+        return measure(1, sleeps(), 3, trial.scaled(BURST));
+    }
+
+    /** The same burst as the first thing that a JVM does, with every class still to load and compile. */
+    public Map<Metric, Double> firstBurst() throws InterruptedException {
+        return measure(1, sleeps(), 0, 0);
+    }
+
+    private List<Batch> sleeps() {
+        return List.of(new Batch(trial.scaled(BURST), () -> Thread.sleep(10)));
     }
 
     public Map<Metric, Double> mixedBurst() throws InterruptedException {
-        return measure(1, List.of(new Batch(trial.scaled(BURST), () -> computeThenSleep(400, 5))));
+        return measure(1, List.of(new Batch(trial.scaled(BURST), () -> computeThenSleep(400, 5))), 1, WARM_UP_TASKS);
     }
 
     /** As a service might render pages, call a database, and then update one shared index. */
@@ -39,7 +49,9 @@ public final class Sizing {
                 List.of(
                         new Batch(trial.scaled(2_400), () -> work.compute(500)),
                         new Batch(trial.scaled(3_000), () -> computeThenSleep(50, 5)),
-                        new Batch(trial.scaled(3_000), () -> computeThenLock(50, 200))));
+                        new Batch(trial.scaled(3_000), () -> computeThenLock(50, 200))),
+                1,
+                WARM_UP_TASKS);
     }
 
     private void computeThenSleep(int micros, int sleepMillis) throws InterruptedException {
@@ -57,9 +69,12 @@ public final class Sizing {
         }
     }
 
-    private Map<Metric, Double> measure(int laps, List<Batch> batches) throws InterruptedException {
+    private Map<Metric, Double> measure(int laps, List<Batch> batches, int warmUps, int warmUpTasks)
+            throws InterruptedException {
         var census = new Census(); // Before the warm-up, which leaves the carriers of virtual threads alive.
-        warmUp(batches);
+        for (int round = 0; round < warmUps; round++) {
+            warmUp(batches, warmUpTasks);
+        }
 
         census.start();
         long start = System.nanoTime();
@@ -84,10 +99,10 @@ public final class Sizing {
     }
 
     /** Loads and compiles the code on a pool of its own, so that the measured one inherits no threads and no history. */
-    private void warmUp(List<Batch> batches) throws InterruptedException {
+    private void warmUp(List<Batch> batches, int tasks) throws InterruptedException {
         ExecutorService pool = trial.contender().startCold();
         for (Batch batch : batches) {
-            new Batch(WARM_UP_TASKS, batch.body()).runOn(pool);
+            new Batch(tasks, batch.body()).runOn(pool);
         }
         pool.shutdown();
         if (!pool.awaitTermination(30, TimeUnit.SECONDS)) {

@@ -43,10 +43,11 @@ public final class Throughput {
         return run(trial, "tenMicros", 1, trial.scaled(10_000), options());
     }
 
-    public static Map<Metric, Double> armAndCancel(Trial trial, int threads, int armedPerThread)
+    public static Map<Metric, Double> armAndCancel(Trial trial, int threads, int armedPerThread, int idle)
             throws RunnerException {
         var options = options();
         options.param("armed", Integer.toString(trial.scaled(armedPerThread)));
+        options.param("idle", Long.toString(Math.round(idle * trial.scale())));
         return run(trial, "armAndCancel", threads, trial.scaled(BACKLOG / threads), options);
     }
 

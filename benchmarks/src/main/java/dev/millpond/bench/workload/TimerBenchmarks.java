@@ -21,6 +21,10 @@ public class TimerBenchmarks {
     @Param("1000")
     public int armed;
 
+    /** Time-outs that stay armed throughout. */
+    @Param("0")
+    public int idle;
+
     private Timers timers;
 
     /** Each thread has its own time-outs, on the one shared timer. */
@@ -36,8 +40,9 @@ public class TimerBenchmarks {
     }
 
     @Setup
-    public void start() {
+    public void start() throws InterruptedException {
         timers = contender.startTimers();
+        new Timeouts(timers, idle).armAll();
     }
 
     @Benchmark

@@ -14,6 +14,9 @@ public final class Policy {
     private static final long GROWING_PAUSE_NANOS = 200_000;
     private static final long BLOCKED_PAUSE_NANOS = 1_000_000;
     private static final long LONGEST_PAUSE_NANOS = 8_000_000;
+    /** Many workers take longer to look at, and one look says more about them. */
+    private static final long PAUSE_NANOS_PER_WORKER = 10_000;
+
     private static final long QUIET_BEFORE_REST_NANOS = 50_000_000;
 
     private static final int SAMPLES_TO_BELIEVE_A_QUEUE = 3;
@@ -100,11 +103,11 @@ public final class Policy {
         quietNanos = sample.workWaits() || pauseNanos == REST ? 0 : quietNanos + sample.nanos();
         if (quietNanos >= QUIET_BEFORE_REST_NANOS) {
             pauseNanos = REST;
-        } else if (grew && sample.workWaits()) {
-            pauseNanos = GROWING_PAUSE_NANOS;
-        } else {
-            long longest = sample.blocked() > 0 ? BLOCKED_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
-            pauseNanos = pauseNanos == REST ? GROWING_PAUSE_NANOS : Math.min(2 * pauseNanos, longest);
+            return;
         }
+        long longest = sample.blocked() > 0 ? BLOCKED_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+        boolean urgent = pauseNanos == REST || (grew && sample.workWaits());
+        long forCrowd = Math.min((sample.active() + sample.stuck()) * PAUSE_NANOS_PER_WORKER, LONGEST_PAUSE_NANOS / 2);
+        pauseNanos = Math.max(urgent ? GROWING_PAUSE_NANOS : Math.min(2 * pauseNanos, longest), forCrowd);
     }
 }

@@ -53,6 +53,11 @@ final class Feed extends Lane.Taker {
         return alternating ? 1 : leftInTurn;
     }
 
+    /** Leaves a lane that has run dry. Following right behind its submitter would take each cache line from under it. */
+    void moveOn() {
+        current = wrap(current + 1);
+    }
+
     /** Counts tasks against the turn, and returns whether that used it up. */
     boolean spend(int tasks) {
         leftInTurn -= tasks;

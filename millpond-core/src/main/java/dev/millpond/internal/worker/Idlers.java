@@ -1,6 +1,6 @@
 package dev.millpond.internal.worker;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
@@ -26,13 +26,22 @@ final class Idlers {
         WAKE_SUPERVISOR
     }
 
-    // Every submission reads the first two, so they have a cache line that nothing else disturbs.
-    private static final int SEARCHING = 32;
-    private static final int SPARE = 33;
-    private static final int EXCESS = 34;
-    private static final int EXHAUSTED = 35;
+    private static final AtomicIntegerFieldUpdater<Idlers> SEARCHING =
+            AtomicIntegerFieldUpdater.newUpdater(Idlers.class, "searching");
 
-    private final AtomicIntegerArray counts = new AtomicIntegerArray(64);
+    // Every submission reads two of these counts, so they have a cache line that nothing else disturbs. The JVM keeps a
+    // class's ints together and in order.
+    @SuppressWarnings("unused")
+    private int a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15;
+
+    private volatile int searching;
+    private volatile int spare = 1;
+    private volatile int excess;
+    private volatile int exhausted;
+
+    @SuppressWarnings("unused")
+    private int b0, b1, b2, b3, b4, b5, b6, b7, b8, b9, b10, b11, b12, b13, b14, b15;
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Headcount headcount;
 
@@ -44,23 +53,22 @@ final class Idlers {
 
     Idlers(Headcount headcount) {
         this.headcount = headcount;
-        counts.set(EXCESS, headcount.excess(0));
-        counts.set(SPARE, 1);
+        this.excess = headcount.excess(0);
     }
 
     /** Returns whether queued work would need a spare to be called. */
     boolean needsCall() {
-        return counts.get(SEARCHING) == 0 && counts.get(SPARE) > 0;
+        return searching == 0 && spare > 0;
     }
 
     /** Returns how many more workers are awake than should be. It is negative if there is room. */
     int excess() {
-        return counts.get(EXCESS);
+        return excess;
     }
 
     /** Returns whether every worker is inside a task, and no other can be added. */
     boolean isExhausted() {
-        return counts.get(EXHAUSTED) > 0 && counts.get(SEARCHING) == 0;
+        return exhausted > 0 && searching == 0;
     }
 
     /** Calls a spare if that is still needed. */
@@ -71,7 +79,7 @@ final class Idlers {
             if (!needsCall()) {
                 return Errand.NONE;
             }
-            if (excess() >= 0) {
+            if (excess >= 0) {
                 headcount.startSizing();
                 return Errand.WAKE_SUPERVISOR;
             }
@@ -126,12 +134,12 @@ final class Idlers {
     }
 
     void startSearching() {
-        counts.incrementAndGet(SEARCHING);
+        SEARCHING.incrementAndGet(this);
     }
 
     /** Counts the caller out. It must then look for queued work. */
     void stopSearching() {
-        counts.decrementAndGet(SEARCHING);
+        SEARCHING.decrementAndGet(this);
     }
 
     /** Lists a worker as parked, and returns whether it is to keep time. */
@@ -212,11 +220,10 @@ final class Idlers {
 
     private void recountAndUnlock() {
         int idle = idle();
-        int excess = headcount.excess(idle);
-        boolean spare = excess < 0 ? idle > 0 || headcount.canHire() : headcount.couldBeSized();
-        counts.setRelease(EXCESS, excess);
-        counts.setRelease(EXHAUSTED, idle == 0 && headcount.isFull() ? 1 : 0);
-        counts.set(SPARE, spare ? 1 : 0);
+        int over = headcount.excess(idle);
+        excess = over;
+        exhausted = idle == 0 && headcount.isFull() ? 1 : 0;
+        spare = (over < 0 ? idle > 0 || headcount.canHire() : headcount.couldBeSized()) ? 1 : 0;
         lock.unlock();
     }
 }

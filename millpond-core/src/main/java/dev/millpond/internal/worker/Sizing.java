@@ -30,6 +30,7 @@ final class Sizing {
     private @Nullable Policy policy;
     private @Nullable Limits policyLimits;
     private long sampleAt = NEVER;
+    private long lastTook;
 
     Sizing(Engine engine) {
         this.engine = engine;
@@ -79,7 +80,10 @@ final class Sizing {
                 policyLimits = limits;
             }
             setTarget(policy.next(sampler.sample(now, sampleAt)));
-            long cost = Math.min(SHARE * (engine.now() - now), LONGEST_EXTRA_PAUSE_NANOS);
+            long took = engine.now() - now;
+            // One slow sample may only have lost its processor.
+            long cost = Math.min(SHARE * Math.min(took, lastTook), LONGEST_EXTRA_PAUSE_NANOS);
+            lastTook = took;
             return policy.pauseNanos() == Policy.REST ? NEVER : now + Math.max(policy.pauseNanos(), cost);
         } catch (OutOfMemoryError fullHeap) {
             Log.trouble(engine, "could not sample its workers, and will try again", fullHeap);

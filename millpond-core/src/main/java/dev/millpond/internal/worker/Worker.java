@@ -131,6 +131,7 @@ final class Worker {
         do {
             Runnable entry = lane.poll(feed);
             if (entry == null) {
+                feed.moveOn();
                 break;
             }
             if (ran == 0) {
@@ -146,7 +147,6 @@ final class Worker {
     }
 
     private void becomeBusy() {
-        tally.setBusy(true);
         if (searching) {
             searching = false;
             idlers.stopSearching();
@@ -157,6 +157,8 @@ final class Worker {
                 Log.trouble(engine, "could not call another worker", trouble);
             }
         }
+        // Only now, or the time that starting a thread takes would look like the task's own computing.
+        tally.setBusy(true);
     }
 
     private void run(Runnable entry, Tally tally) {
