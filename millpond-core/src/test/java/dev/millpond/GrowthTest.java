@@ -6,6 +6,7 @@ import dev.millpond.support.Batch;
 import dev.millpond.support.Gate;
 import dev.millpond.support.LoopbackServer;
 import dev.millpond.support.Step;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -70,21 +71,29 @@ class GrowthTest extends SizingFixture {
     }
 
     @Test
-    void stuckWorkersAreReplacedWhileAnotherKeepsFinishingTasks() throws Exception {
-        assertStuckWorkersAreReplacedUnder(Computation.IN_JAVA);
+    void workersThatGetStuckOneByOneAreReplacedThoughTheOtherTasksQueueForALock() throws Exception {
+        Pool pool = build(onProcessors(2));
+        Step underLock = holding(new ReentrantLock(true), () -> Thread.sleep(1));
+        var release = new CountDownLatch(1);
+        try {
+            for (int stuck = 0; stuck < 6; stuck++) {
+                Batch.submit(pool, 1, release::await);
+                Batch.submit(pool, 50, underLock);
+            }
+            Batch.submit(pool, 50, underLock).await();
+            assertThat(pool.snapshot().workers()).isGreaterThan(6);
+        } finally {
+            release.countDown();
+        }
     }
 
     @Test
-    void stuckWorkersAreReplacedEvenIfThatFinishesNoMoreTasks() throws Exception {
-        assertStuckWorkersAreReplacedUnder(holding(new ReentrantLock(true), () -> Thread.sleep(1)));
-    }
-
-    private void assertStuckWorkersAreReplacedUnder(Step otherWork) throws InterruptedException {
+    void stuckWorkersAreReplacedWhileAnotherKeepsFinishingTasks() throws Exception {
         int processors = 8;
         Pool pool = build(onProcessors(processors));
         Gate stuck = occupy(pool, processors - 1);
 
-        Batch others = Batch.backlog(pool, otherWork);
+        Batch others = Batch.backlog(pool, Computation.IN_JAVA);
         others.awaitPeak(processors);
         others.stop();
         assertThat(stuck.interrupts()).isZero();

@@ -49,9 +49,9 @@ final class Headroom {
         return Math.max(limit, base + Math.max(0, extra));
     }
 
-    /** Returns whether the processors have lately been full, and nobody blocked. */
+    /** Returns whether workers have lately run side by side, if they can, with nobody blocked. One alone may hold a lock. */
     boolean isOnlyComputing() {
-        return !isBlocking() && meanRunning > base - 0.5;
+        return !isBlocking() && meanRunning > Math.min(base, 2) - 0.5;
     }
 
     private boolean isBlocking() {

@@ -14,7 +14,7 @@ final class Ramp {
     private static final long NANOS_PER_WORKER = 100_000;
 
     /** Completions lag a task's length behind the growth, so less than this would hold up a burst that does pay. */
-    private static final int WORKERS_PER_SERVED = 4;
+    private static final int WORKERS_PER_SERVED = 3;
 
     private final int onTrust;
     private int allowed;

@@ -52,7 +52,7 @@ final class Observer {
                 || finished * SHORTEST_BLOCKING_TASK_NANOS > nanos + SHORTEST_BLOCKING_TASK_NANOS) {
             history.skip();
         } else if (thread.getState() == Thread.State.RUNNABLE) {
-            blocked = history.isBlocked(thread, nanos);
+            blocked = history.isBlocked(thread, tally.kernelThread, nanos);
         } else {
             history.skip();
             blocked = true;

@@ -33,6 +33,7 @@ final class Sampler {
         long elapsed = now - lastSampleAt;
         long nanos = plannedAt == NEVER ? elapsed : Math.min(elapsed, plannedAt - lastSampleAt + LATEST_NANOS);
         lastSampleAt = now;
+        nativeCalls.startSample();
 
         long finished = 0;
         int running = 0;
@@ -70,7 +71,7 @@ final class Sampler {
                 }
             }
         }
-        nativeCalls.endSample(elapsed);
+
         // If the supervisor was only late, the workers went on, and their rate must not be overstated.
         long finishedInTime = nanos == elapsed ? finished : (long) Math.ceil((double) finished * nanos / elapsed);
         return new Sample(

@@ -23,6 +23,7 @@ final class Tally {
     final int number;
 
     volatile @Nullable Thread worker;
+    volatile @Nullable KernelThread kernelThread;
     final Nesting nesting = new Nesting();
 
     // The JVM keeps a class's longs together and in order.

@@ -88,6 +88,7 @@ final class Worker {
         this.idlers = engine.idlers;
         this.standby = engine.standby;
         this.tally = engine.totals.lend();
+        tally.kernelThread = KernelThread.current();
         this.feed = new Feed(backlog);
         this.spinner = new Spinner(engine.settings.tuning().processors(), 0);
         this.napping = new Napping(standby);

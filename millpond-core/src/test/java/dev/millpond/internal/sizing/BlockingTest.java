@@ -19,7 +19,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millpond.internal.sizing.Resource.Kind;
 import java.util.LongSummaryStatistics;
 
-
 class BlockingTest {
     @OnEveryMachine
     void aColdBurstOfBlockingTasksHardlyWaitsForThePolicy(int processors) {
@@ -70,7 +69,8 @@ class BlockingTest {
         for (int[] mix : new int[][] {{5, 1}, {2, 2}, {1, 20}}) {
             Task task = computeAbout(mix[0] * unit).then(sleepAbout(mix[1] * unit));
             int needed = processors * (mix[0] + mix[1]) / mix[0];
-            long length = processors > 2 ? 600 * MS : 15 * SECOND;
+            // Each doubling takes a few tasks' lengths, and must be over in the first third.
+            long length = processors > 2 ? Math.max(600 * MS, 25 * unit * mix[1]) : 15 * SECOND;
             compare(mix[0] + " to " + mix[1], processors, flood(length, () -> task), 0.85, pool -> {
                 assertThreadsAtMost(pool, 2 * needed + 10);
                 assertSettled(pool);
