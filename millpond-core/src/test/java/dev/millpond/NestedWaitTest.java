@@ -224,6 +224,22 @@ class NestedWaitTest extends SizingFixture {
     }
 
     @Test
+    void invokeAnyLeavesTheJobThatItIsRunningOnceAnotherHasSucceeded() throws Exception {
+        Pool pool = pool(2, 2);
+        Gate otherWorker = occupy(pool, 1);
+        Gate never = gate();
+        Callable<String> slow = () -> {
+            otherWorker.open();
+            never.hold();
+            return "slow";
+        };
+        assertThat(pool.submit(() -> pool.invokeAny(List.of(slow, () -> "quick")))
+                        .get())
+                .isEqualTo("quick");
+        assertThat(never.interrupts()).isOne();
+    }
+
+    @Test
     void jobsThatTheirWaiterRanAreCountedOnceAndAreNoLongerPending() throws Exception {
         Pool pool = withOneFreeWorker();
         Gate afterwards = gate();

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ThreadFactoryTest extends Fixture {
     private final List<Thread> made = new CopyOnWriteArrayList<>();
@@ -84,6 +85,20 @@ class ThreadFactoryTest extends Fixture {
         broken.set(false);
         assertThat(job.get()).isEqualTo("result");
         assertThat(pool.snapshot().workers()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aThreadThatEndsWithoutBecomingAWorkerIsLoggedAndReplaced(int min) throws Exception {
+        log.expectRecords();
+        var first = new AtomicBoolean(true);
+        Pool pool = build(Pool.builder()
+                .threads(min, 1)
+                .threadFactory(task -> new Thread(first.getAndSet(false) ? () -> {} : task)));
+
+        assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+        assertThat(log.records().get(0).getThrown()).hasMessageContaining("ended without running");
+        finish(pool);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import static dev.millpond.support.Eventually.eventually;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -32,6 +33,24 @@ class ThreadLimitsTest extends SizingFixture {
         batch.awaitPeak(processors);
         assertThat(batch.peakOverNext(200)).isLessThanOrEqualTo(2 * (processors + 2));
         batch.stop();
+    }
+
+    @Test
+    void aLoweredMinimumLeavesNoRoomForMoreComputations() throws Exception {
+        Pool pool = build(onProcessors(2).threads(40, 512));
+        pool.setThreads(0, 512);
+        assertThat(Batch.submit(pool, 200, Computation.IN_JAVA).await().peak()).isLessThanOrEqualTo(8);
+    }
+
+    @Test
+    void aPoolGrowsAgainAfterItsSupervisorLeftWhileSizingAndItWasFixedForAWhile() throws Exception {
+        Pool pool = build(onProcessors(1).keepAlive(Duration.ofMillis(1)));
+        occupy(pool, 3).open();
+        eventually(() -> assertThat(Threads.of(pool.name())).isEmpty());
+
+        pool.setThreads(2, 2);
+        pool.setThreads(2, 8);
+        assertGrowsToExactly(pool, 8);
     }
 
     @Test

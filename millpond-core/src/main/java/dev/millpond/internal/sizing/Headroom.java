@@ -17,6 +17,9 @@ final class Headroom {
     /** Workers for other tasks, when long computations hold the processors. */
     static final int MOST_EXTRA = 2;
 
+    /** So many running workers beyond twice the base are not chance. */
+    private static final int CROWD = 8;
+
     private final int base;
     private double meanRunning;
     private double meanBlocked;
@@ -43,7 +46,9 @@ final class Headroom {
         } else if (meanRunning > 2 * base) {
             limit = Math.min(limit, sample.active());
         }
-        limit = Math.min(limit, base + 2 * Math.max(blocked, (int) Math.round(meanBlocked)));
+        // Room is kept for blocking that has only paused, unless computations are crowding into it.
+        int lately = sample.running() > 2 * base ? 0 : (int) Math.round(meanBlocked);
+        limit = Math.min(limit, base + 2 * Math.max(blocked, lately));
 
         int extra = Math.min(sample.longRunning(), Math.min(MOST_EXTRA, sample.longRunning() + MOST_EXTRA - base));
         return Math.max(limit, base + Math.max(0, extra));
@@ -52,6 +57,11 @@ final class Headroom {
     /** Returns whether workers have lately run side by side, if they can, with nobody blocked. One alone may hold a lock. */
     boolean isOnlyComputing() {
         return !isBlocking() && meanRunning > Math.min(base, 2) - 0.5;
+    }
+
+    /** Returns whether far more workers are running than the processors can use. */
+    boolean isCrowded(Sample sample) {
+        return sample.running() > 2 * base + CROWD;
     }
 
     private boolean isBlocking() {

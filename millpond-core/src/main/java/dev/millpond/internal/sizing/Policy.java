@@ -57,6 +57,10 @@ public final class Policy {
         heldByClimb = climbing && Math.min(paying, max - sample.stuck()) <= room;
         int previous = target;
         target = Math.max(base, Math.min(sample.stuck() + Math.min(room, paying), max));
+        if (headroom.isCrowded(sample)) {
+            // Until the next sample nobody starts a task, or each blocked worker could come back to a long computation.
+            target = base;
+        }
         pace(sample, target > previous);
         return target;
     }
@@ -105,7 +109,8 @@ public final class Policy {
             pauseNanos = REST;
             return;
         }
-        long longest = sample.blocked() > 0 ? BLOCKED_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
+        boolean changing = sample.blocked() > 0 || (sample.stuck() > base && sample.finished() > 0);
+        long longest = changing ? BLOCKED_PAUSE_NANOS : LONGEST_PAUSE_NANOS;
         boolean urgent = pauseNanos == REST || (grew && sample.workWaits());
         long forCrowd = Math.min((sample.active() + sample.stuck()) * PAUSE_NANOS_PER_WORKER, LONGEST_PAUSE_NANOS / 2);
         pauseNanos = Math.max(urgent ? GROWING_PAUSE_NANOS : Math.min(2 * pauseNanos, longest), forCrowd);

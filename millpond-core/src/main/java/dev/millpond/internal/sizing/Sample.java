@@ -24,7 +24,7 @@ public record Sample(
         int stuck,
         int queued,
         int holders) {
-    public static final long LONG_NANOS = 15_000_000;
+    public static final long LONG_NANOS = 10_000_000;
     public static final long STUCK_NANOS = 100_000_000;
 
     /** Returns the workers from which more finished tasks can be expected. */

@@ -20,6 +20,9 @@ public final class Crew {
     private final BooleanSupplier drained;
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Thread> threads = new HashSet<>();
+    /** The threads that have not yet come to their body. */
+    private final Set<Thread> expected = new HashSet<>();
+
     private final List<Thread> dying = new ArrayList<>();
     private final CountDownLatch ended = new CountDownLatch(1);
 
@@ -30,7 +33,7 @@ public final class Crew {
     /** Runs the body on a new thread. If this throws, or returns false as the pool has ended, the body does not run. */
     boolean start(ThreadFactory factory, Runnable body) {
         Thread thread = factory.newThread(() -> {
-            if (includes(Thread.currentThread())) {
+            if (enter(Thread.currentThread())) {
                 try {
                     body.run();
                 } finally {
@@ -44,6 +47,7 @@ public final class Crew {
                 return false;
             }
             threads.add(thread);
+            expected.add(thread);
         } finally {
             lock.unlock();
         }
@@ -56,9 +60,38 @@ public final class Crew {
         return true;
     }
 
+    private boolean enter(Thread thread) {
+        lock.lock();
+        try {
+            return expected.remove(thread);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns the threads that have been admitted and have not come to their body. A factory's may never do so. */
+    List<Thread> expected() {
+        lock.lock();
+        try {
+            return List.copyOf(expected);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Lets go of a thread that has died without coming to its body, and returns whether it was one. */
+    boolean dropIfLost(Thread thread) {
+        if (thread.getState() != Thread.State.TERMINATED || !enter(thread)) {
+            return false;
+        }
+        leave(thread);
+        return true;
+    }
+
     private void leave(Thread thread) {
         lock.lock();
         try {
+            expected.remove(thread);
             threads.remove(thread);
             dying.removeIf(earlier -> !earlier.isAlive());
             dying.add(thread);

@@ -3,8 +3,7 @@ package dev.millpond.internal.worker;
 import java.util.function.Consumer;
 
 /**
- * How many workers there are, and how many may be awake. {@link Idlers} makes every change, under its lock. The limits,
- * the number of workers and whether the pool is being sized can be read without it.
+ * How many workers there are, and how many may be awake. {@link Idlers} makes every change, under its lock. The volatile fields can be read without it.
  */
 final class Headcount {
     // These changes must work on a full heap or stack, where making a lambda would fail.
@@ -31,7 +30,7 @@ final class Headcount {
 
     private volatile int peak;
     private volatile boolean sizing;
-    private int target;
+    private volatile int target;
     private int arriving;
     private boolean hiring = true;
 
@@ -73,6 +72,10 @@ final class Headcount {
 
     boolean isSizing() {
         return sizing;
+    }
+
+    boolean isAboveBase() {
+        return target > base();
     }
 
     boolean hasSurplus() {

@@ -83,6 +83,9 @@ public final class Hiring {
     private boolean startWorker() {
         boolean started = engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
         superviseIfElastic();
+        if (engine.settings.threads().hasFactory()) {
+            engine.supervisor.wakeBy(engine.now() + RETRY_NANOS);
+        }
         return started;
     }
 
@@ -151,6 +154,21 @@ public final class Hiring {
         if (failure != null && unreported.compareAndSet(failure, null)) {
             engine.settings.failures().threadFailed(failure);
         }
+    }
+
+    /** Takes a factory's thread that died before it became a worker for a failed hire. Returns when to look again. */
+    long checkArrivals(long now) {
+        long next = NEVER;
+        if (engine.settings.threads().hasFactory()) {
+            for (Thread thread : engine.crew.expected()) {
+                next = now + RETRY_NANOS;
+                if (engine.crew.dropIfLost(thread)) {
+                    retryLater(new IllegalStateException("Thread " + Log.quote(thread.getName())
+                            + " from the threadFactory ended without running the Runnable that it was given"));
+                }
+            }
+        }
+        return next;
     }
 
     /** Returns when hiring is to resume, or {@code NEVER} if it is not paused. */

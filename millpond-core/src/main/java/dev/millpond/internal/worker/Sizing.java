@@ -4,7 +4,6 @@ import static dev.millpond.internal.timer.TimerNode.NEVER;
 
 import dev.millpond.internal.sizing.Policy;
 import dev.millpond.internal.timer.TimerNode;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * all for a processor. So a worker that finds it overdue drops the target to the base, until the next sample.
  */
 final class Sizing {
-    private static final long OVERDUE_NANOS = 4_000_000;
+    private static final long OVERDUE_NANOS = 3_000_000;
 
     /** Sampling takes at most about one part in this many of the time. */
     private static final int SHARE = 10;
@@ -23,7 +22,7 @@ final class Sizing {
     private static final long LONGEST_EXTRA_PAUSE_NANOS = 8_000_000;
 
     private final Engine engine;
-    private final AtomicLong lentUntil = new AtomicLong(NEVER);
+    private volatile long lentUntil = NEVER;
 
     // The supervisor's own. A pool that is never sized makes none of them.
     private @Nullable Sampler sampler;
@@ -38,14 +37,13 @@ final class Sizing {
 
     /** Wakes the supervisor, for a caller that {@link Idlers#call} sent to do so. */
     void start() {
-        lentUntil.set(TimerNode.after(engine.now(), OVERDUE_NANOS));
+        lentUntil = TimerNode.after(engine.now(), OVERDUE_NANOS);
         engine.supervisor.wakeBy(0);
     }
 
     /** Takes back the target if the supervisor is overdue. */
     void checkLoan(long now) {
-        long until = lentUntil.get();
-        if (until < now && lentUntil.compareAndSet(until, NEVER)) {
+        if (lentUntil < now && engine.headcount.isAboveBase()) {
             setTarget(0);
         }
     }
@@ -57,8 +55,12 @@ final class Sizing {
             return NEVER;
         }
         if (sampleAt == NEVER || sampleAt <= now || !arePolicyLimits(limits)) {
-            sampleAt = sample(limits, now);
-            lentUntil.set(TimerNode.after(sampleAt, OVERDUE_NANOS));
+            try {
+                resize(limits, now);
+            } catch (OutOfMemoryError fullHeap) {
+                Log.trouble(engine, "could not sample its workers, and will try again", fullHeap);
+                planSample(now + LONGEST_EXTRA_PAUSE_NANOS);
+            }
             if (sampleAt == NEVER) {
                 engine.idlers.change(Headcount.STOP_SIZING);
             }
@@ -67,28 +69,30 @@ final class Sizing {
         return sampleAt;
     }
 
-    private long sample(Limits limits, long now) {
+    private void resize(Limits limits, long now) {
         if (!engine.headcount.isElastic()) {
-            return NEVER;
+            planSample(NEVER);
+            return;
         }
-        try {
-            if (sampler == null) {
-                sampler = new Sampler(engine);
-            }
-            if (policy == null || !arePolicyLimits(limits)) {
-                policy = new Policy(engine.headcount.baseOf(limits), limits.max());
-                policyLimits = limits;
-            }
-            setTarget(policy.next(sampler.sample(now, sampleAt)));
-            long took = engine.now() - now;
-            // One slow sample may only have lost its processor.
-            long cost = Math.min(SHARE * Math.min(took, lastTook), LONGEST_EXTRA_PAUSE_NANOS);
-            lastTook = took;
-            return policy.pauseNanos() == Policy.REST ? NEVER : now + Math.max(policy.pauseNanos(), cost);
-        } catch (OutOfMemoryError fullHeap) {
-            Log.trouble(engine, "could not sample its workers, and will try again", fullHeap);
-            return now + LONGEST_EXTRA_PAUSE_NANOS;
+        if (sampler == null) {
+            sampler = new Sampler(engine);
         }
+        if (policy == null || !arePolicyLimits(limits)) {
+            policy = new Policy(engine.headcount.baseOf(limits), limits.max());
+            policyLimits = limits;
+        }
+        int target = policy.next(sampler.sample(now, sampleAt));
+        long took = engine.now() - now;
+        // One slow sample may only have lost its processor.
+        long cost = Math.min(SHARE * Math.min(took, lastTook), LONGEST_EXTRA_PAUSE_NANOS);
+        lastTook = took;
+        planSample(policy.pauseNanos() == Policy.REST ? NEVER : now + Math.max(policy.pauseNanos(), cost));
+        setTarget(target);
+    }
+
+    private void planSample(long time) {
+        sampleAt = time;
+        lentUntil = TimerNode.after(time, OVERDUE_NANOS);
     }
 
     /** Does without a record's {@code equals}, whose first call takes tens of milliseconds. */

@@ -97,6 +97,7 @@ final class Supervisor {
     private boolean lookRound(Sleeper sleeper) {
         sleeper.clear();
         Backlog backlog = engine.backlog;
+        long checkAt = engine.hiring.checkArrivals(engine.now());
         if (engine.workers() == 0) {
             // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
             backlog.sweep();
@@ -117,7 +118,8 @@ final class Supervisor {
             engine.callWorker();
             readyUntil = NEVER;
         }
-        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), Math.min(sampleAt, engine.hiring.retryAt())), 0);
+        long hiringAt = Math.min(checkAt, engine.hiring.retryAt());
+        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), Math.min(sampleAt, hiringAt)), 0);
         return true;
     }
 
