@@ -27,7 +27,8 @@ public final class Policy {
     private final int base;
     private final int max;
     private final Headroom headroom;
-    private final Ramp ramp;
+    private final Gates gates = new Gates();
+ private final Ramp ramp;
     private final Climb climb;
     private boolean climbing;
     private boolean heldByClimb;
@@ -48,7 +49,8 @@ public final class Policy {
     }
 
     /** Takes the next sample, and returns how many workers may now be awake. */
-    public int next(Sample sample) {
+    public int next(Sample seen) {
+ Sample sample = gates.see(seen);
         int room = headroom.next(sample);
         if (headroom.isOnlyComputing() || (pauseNanos == REST && sample.active() <= base)) {
             startRamp();

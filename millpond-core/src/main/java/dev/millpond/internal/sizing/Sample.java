@@ -32,7 +32,11 @@ public record Sample(
         return running + blocked;
     }
 
-    /** Returns whether most of those wait for one thing that the others may hold. */
+    Sample withoutQueue() {
+        return new Sample(nanos, finished, workWaits, running, longRunning, blocked, stuck, 0, holders);
+    }
+
+    /** Returns whether most active workers wait for one thing that the others may hold. */
     boolean isQueueing() {
         return queued >= Math.max(2, active() / 2) && (holders > 0 || finished > 0);
     }

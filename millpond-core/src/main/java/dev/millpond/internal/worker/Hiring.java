@@ -82,9 +82,14 @@ public final class Hiring {
     /** Returns false if the pool has ended. */
     private boolean startWorker() {
         boolean started = engine.crew.start(engine.settings.threads()::worker, this::becomeWorker);
-        superviseIfElastic();
-        if (engine.settings.threads().hasFactory()) {
-            engine.supervisor.wakeBy(engine.now() + RETRY_NANOS);
+        try {
+            superviseIfElastic();
+            if (engine.settings.threads().hasFactory()) {
+                engine.supervisor.wakeBy(engine.now() + RETRY_NANOS);
+            }
+        } catch (Throwable trouble) {
+            // The worker has started, so the caller must not take this for a failed hire.
+            Log.trouble(engine, "could not call its supervisor", trouble);
         }
         return started;
     }

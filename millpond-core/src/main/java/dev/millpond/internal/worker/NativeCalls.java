@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.sizing.Sample;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -41,7 +42,8 @@ final class NativeCalls {
         private int samplesInARow;
         private long lastCpu = -1;
         private boolean blocked;
-        private boolean certain;
+        private boolean surelyAsleep;
+ private long nanosWithoutCpu;
 
         /** Notes a sample at which the worker was not asked about. */
         void skip() {
@@ -57,14 +59,17 @@ final class NativeCalls {
                 return false;
             }
             long cpu = bean.isThreadCpuTimeSupported() ? Math.max(0, bean.getThreadCpuTime(thread.getId())) : 0;
-            // A thread that has not run is where it was, and asking costs more than reading its time did.
-            if (cpu == 0 || cpu != lastCpu || !certain) {
+            nanosWithoutCpu = cpu == lastCpu ? nanosWithoutCpu + nanos : 0;
+            // A sleeper that has not run is where it was, and asking costs more than reading its time did.
+            if (cpu == 0 || cpu != lastCpu || !surelyAsleep) {
                 boolean inNative = isInNative(bean, thread);
                 if (lastCpu >= 0) {
                     share.add(nanos, cpu - lastCpu, inNative);
                 }
-                certain = !inNative;
-                blocked = inNative && isAsleep(kernel);
+                surelyAsleep = false;
+                // The JVM itself can hold a thread for long too, as when another is initializing a class.
+                boolean held = kernel != null && cpu > 0 && nanosWithoutCpu >= Sample.STUCK_NANOS;
+                blocked = (inNative || held) && isAsleep(kernel);
             }
             lastCpu = cpu;
             return blocked;
@@ -78,7 +83,7 @@ final class NativeCalls {
                 try {
                     questionsLeft--;
                     lastWasAsleep = kernel.isAsleep();
-                    certain = true;
+                    surelyAsleep = lastWasAsleep;
                     return lastWasAsleep;
                 } catch (IOException noFile) {
                     // The thread has ended, or the process can open no more files.

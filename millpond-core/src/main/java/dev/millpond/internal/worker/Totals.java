@@ -25,14 +25,15 @@ public final class Totals {
     Totals() {}
 
     /** Lends a tally to the calling worker. */
-    synchronized Tally lend() {
+    synchronized Tally lend(@Nullable KernelThread kernelThread) {
         Tally tally = unlent.poll();
         if (tally == null) {
             tally = new Tally(tallies.size());
             tallies.add(tally);
         }
         lent.put(Thread.currentThread(), tally);
-        tally.worker = Thread.currentThread();
+        tally.kernelThread = kernelThread;
+ tally.worker = Thread.currentThread();
         return tally;
     }
 

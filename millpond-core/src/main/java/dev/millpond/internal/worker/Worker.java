@@ -87,12 +87,13 @@ final class Worker {
         this.backlog = engine.backlog;
         this.idlers = engine.idlers;
         this.standby = engine.standby;
-        this.tally = engine.totals.lend();
-        tally.kernelThread = KernelThread.current();
+        
         this.feed = new Feed(backlog);
         this.spinner = new Spinner(engine.settings.tuning().processors(), 0);
         this.napping = new Napping(standby);
         this.parking = new Parking(engine);
+ // Last, since nobody would give it back if making the rest failed.
+ this.tally = engine.totals.lend(KernelThread.current());
     }
 
     void work() {
