@@ -6,11 +6,14 @@ import dev.millpond.support.Batch;
 import dev.millpond.support.Gate;
 import dev.millpond.support.LoopbackServer;
 import dev.millpond.support.Step;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -85,6 +88,29 @@ class GrowthTest extends SizingFixture {
         } finally {
             release.countDown();
         }
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void workersThatWaitForAClassInitializerAreReplaced() throws Exception {
+        Pool pool = build(onProcessors(1));
+        Batch users = Batch.submit(pool, 6, SlowToInitialize::use);
+        try {
+            assertThat(pool.submit(() -> "ran").get()).isEqualTo("ran");
+        } finally {
+            MAY_INITIALIZE.complete(null);
+        }
+        users.await();
+    }
+
+    private static final CompletableFuture<Void> MAY_INITIALIZE = new CompletableFuture<>();
+
+    private static final class SlowToInitialize {
+        static {
+            MAY_INITIALIZE.join();
+        }
+
+        static void use() {}
     }
 
     @Test

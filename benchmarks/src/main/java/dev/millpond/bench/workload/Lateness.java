@@ -30,10 +30,9 @@ public final class Lateness {
     /** A million timers, all due within the same second. The CPU time includes arming them. */
     public Map<Metric, Double> flood() {
         int count = trial.scaled(1_000_000);
-        // At the real density, so that the time goes to firing and not to compiling.
-        for (int i = 0; i < 2; i++) {
-            fireWithin(new Probes(count / 3), count / 3, SECOND / 3);
-        }
+        // At the real density and then the real size, so that the time goes to firing and not to compiling.
+        fireWithin(new Probes(count / 3), count / 3, SECOND / 3);
+        fireWithin(tenuredProbes(count), count, SECOND);
         Probes probes = tenuredProbes(count);
         long before = CpuTime.ofProcess();
         fireWithin(probes, count, SECOND);

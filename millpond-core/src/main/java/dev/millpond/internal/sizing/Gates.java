@@ -6,27 +6,34 @@ package dev.millpond.internal.sizing;
  * or none has finished anything for long, until some of them have got through.
  */
 final class Gates {
-    /** A lock too is without a holder for a moment, as it changes hands. */
-    private static final long UNHELD_NANOS = 5_000_000;
+    /** A lock too is without a holder as it changes hands, and on a busy machine that takes some milliseconds. */
+    private static final long UNHELD_NANOS = 20_000_000;
 
-    private boolean wasUnheld;
- private long unheldNanos;
-    private long silenceNanos;
+    /** This must pass before the waiters count as stuck, and so no longer as queued. */
+    private static final long STALLED_NANOS = Sample.STUCK_NANOS * 3 / 4;
+
+    // For how long each has been so, counted from the first sample that showed it; or -1.
+    private long stalledNanos = -1;
+    private long unheldNanos = -1;
+
     private boolean atGate;
     private int lastWaiters;
 
     /** Returns the sample, with no worker shown as queued if they are at a gate. */
     Sample see(Sample sample) {
-        boolean silent = sample.finished() == 0;
-        silenceNanos = silent ? silenceNanos + sample.nanos() : 0;
-        boolean unheld = silent && sample.queued() > 0 && sample.queued() == sample.active();
-        unheldNanos = unheld && wasUnheld ? unheldNanos + sample.nanos() : 0;
- wasUnheld = unheld;
+        boolean stalled = sample.queued() > 0 && sample.finished() == 0;
+        stalledNanos = lasting(stalled, stalledNanos, sample);
+        unheldNanos = lasting(stalled && sample.queued() == sample.active(), unheldNanos, sample);
         int waiters = sample.queued() + sample.stuck();
-        atGate = (atGate && waiters >= lastWaiters)
-                || unheldNanos >= UNHELD_NANOS
-                || (sample.queued() > 0 && silenceNanos >= Sample.STUCK_NANOS);
+        atGate = (atGate && waiters >= lastWaiters) || unheldNanos >= UNHELD_NANOS || stalledNanos >= STALLED_NANOS;
         lastWaiters = waiters;
         return atGate ? sample.withoutQueue() : sample;
+    }
+
+    private static long lasting(boolean holds, long nanosSoFar, Sample sample) {
+        if (!holds) {
+            return -1;
+        }
+        return nanosSoFar < 0 ? 0 : nanosSoFar + sample.nanos();
     }
 }

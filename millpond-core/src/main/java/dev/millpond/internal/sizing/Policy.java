@@ -28,7 +28,7 @@ public final class Policy {
     private final int max;
     private final Headroom headroom;
     private final Gates gates = new Gates();
- private final Ramp ramp;
+    private final Ramp ramp;
     private final Climb climb;
     private boolean climbing;
     private boolean heldByClimb;
@@ -50,7 +50,7 @@ public final class Policy {
 
     /** Takes the next sample, and returns how many workers may now be awake. */
     public int next(Sample seen) {
- Sample sample = gates.see(seen);
+        Sample sample = gates.see(seen);
         int room = headroom.next(sample);
         if (headroom.isOnlyComputing() || (pauseNanos == REST && sample.active() <= base)) {
             startRamp();

@@ -43,7 +43,7 @@ final class NativeCalls {
         private long lastCpu = -1;
         private boolean blocked;
         private boolean surelyAsleep;
- private long nanosWithoutCpu;
+        private long nanosWithoutCpu;
 
         /** Notes a sample at which the worker was not asked about. */
         void skip() {

@@ -33,7 +33,7 @@ public final class Totals {
         }
         lent.put(Thread.currentThread(), tally);
         tally.kernelThread = kernelThread;
- tally.worker = Thread.currentThread();
+        tally.worker = Thread.currentThread();
         return tally;
     }
 

@@ -87,13 +87,13 @@ final class Worker {
         this.backlog = engine.backlog;
         this.idlers = engine.idlers;
         this.standby = engine.standby;
-        
+
         this.feed = new Feed(backlog);
         this.spinner = new Spinner(engine.settings.tuning().processors(), 0);
         this.napping = new Napping(standby);
         this.parking = new Parking(engine);
- // Last, since nobody would give it back if making the rest failed.
- this.tally = engine.totals.lend(KernelThread.current());
+        // Last, since nobody would give it back if making the rest failed.
+        this.tally = engine.totals.lend(KernelThread.current());
     }
 
     void work() {
@@ -144,6 +144,8 @@ final class Worker {
         streak += ran;
         if (ran > 0) {
             engine.hiring.tellHandler();
+            // What follows may wait for the pool's own locks, which must not look like a blocked task.
+            tally.setBusy(false);
         }
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
@@ -229,7 +231,6 @@ final class Worker {
     }
 
     private void startSearching() {
-        tally.setBusy(false);
         if (!searching) {
             searching = true;
             idlers.startSearching();

@@ -18,6 +18,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.internal.sizing.Resource.Kind;
 import java.util.LongSummaryStatistics;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BlockingTest {
     @OnEveryMachine
@@ -100,6 +102,22 @@ class BlockingTest {
                 pool.submit(1, barrier).submit(3, compute(20 * US));
             }
             assertThat(pool.drain()).isLessThan(2 * SECOND);
+        });
+    }
+
+    @ParameterizedTest(name = "{0} processors")
+    @ValueSource(ints = {1, 2})
+    void aBarrierIsNotTakenForALockThatItsNeighboursHold(int processors) {
+        withEachSeed("among sleepers", processors, pool -> {
+            Barrier barrier = new Barrier(200);
+            for (int i = 0; i < 200; i++) {
+                pool.submit(1, barrier).submit(1, sleep(60 * MS));
+            }
+            assertThat(pool.drain()).isLessThan(2 * SECOND);
+        });
+        withEachSeed("beside a long computation", processors, pool -> {
+            pool.submit(1, compute(60 * SECOND)).submit(200, new Barrier(200));
+            assertThat(pool.runFor(2 * SECOND)).isEqualTo(200);
         });
     }
 
