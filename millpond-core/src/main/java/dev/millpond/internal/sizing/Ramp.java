@@ -83,7 +83,7 @@ final class Ramp {
         }
         if (periodNanos >= longestSilenceNanos) {
             over = !rose && sample.workWaits() && sample.active() >= onTrust - Headroom.MOST_EXTRA;
-            allowed = over ? Math.max(onTrust, Math.min(sample.active(), earned)) : allowed;
+            allowed = over ? Math.min(allowed, Math.max(sample.active(), onTrust)) : allowed;
             startPeriod();
         }
     }
