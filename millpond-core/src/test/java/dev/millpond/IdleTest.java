@@ -53,6 +53,8 @@ class IdleTest extends Fixture {
         gate.open();
         clock.advance(Duration.ofSeconds(2));
         timer.get();
+        // The supervisor may look once more, a moment after the timer was due.
+        clock.advance(Duration.ofSeconds(1));
         awaitAllAsleep(pool, Duration.ofSeconds(1));
 
         clock.advance(Duration.ofMinutes(2));

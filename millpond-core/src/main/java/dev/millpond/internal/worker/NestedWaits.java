@@ -75,7 +75,9 @@ public final class NestedWaits {
                 Thread.currentThread().interrupt();
             }
         }
-        engine.backlog.noteDeadEntry();
+        if (!(task instanceof TimerNode timer && engine.disarm(timer, false))) {
+            engine.backlog.noteDeadEntry();
+        }
         return true;
     }
 
