@@ -35,7 +35,8 @@ class OptionsTest {
     @Test
     void eachSizingWorkloadHasItsOwnPeers() {
         Options options = parse(Map.of("workloads", "sizing", "contenders", "tpe,fixed-cpus,fixed-64,cached,virtual"));
-        assertThat(options.workloads()).containsExactly(Workload.BLOCK_BURST, Workload.MIXED_BURST, Workload.PHASES);
+        assertThat(options.workloads())
+                .containsExactly(Workload.BLOCK_BURST, Workload.FIRST_BURST, Workload.MIXED_BURST, Workload.PHASES);
         assertThat(options.contendersFor(Workload.MIXED_BURST)).containsExactly(Contender.FIXED_64, Contender.CACHED);
         assertThat(options.contendersFor(Workload.PHASES)).containsExactly(Contender.FIXED_CPUS, Contender.FIXED_64);
         assertThat(options.contendersFor(Workload.BLOCK_BURST).contains(Contender.VIRTUAL))
