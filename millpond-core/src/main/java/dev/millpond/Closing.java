@@ -1,37 +1,44 @@
 package dev.millpond;
 
-import dev.millpond.internal.worker.Engine;
-import dev.millpond.internal.worker.Log;
-import java.lang.System.Logger.Level;
-import java.util.function.Supplier;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-/** The wait inside {@link Pool#close}. */
+import dev.millpond.internal.group.Census;
+import dev.millpond.internal.group.Census.Sighting;
+import dev.millpond.internal.group.Node;
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.worker.Log;
+import dev.millpond.internal.worker.Stop;
+import java.lang.System.Logger.Level;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The closes that wait. */
 final class Closing {
     private static final int FRAMES_SHOWN = 8;
+    private static final int CALLBACKS_SHOWN = 20;
 
     private Closing() {}
 
-    static void close(Engine engine, Supplier<Snapshot> snapshot) {
-        if (engine.crew.includes(Thread.currentThread())) {
-            throw new IllegalStateException(
-                    engine.label() + " cannot be closed by its own task, which it would wait for; call shutdown()");
-        }
-        engine.lifecycle.shutdown();
+    /** Waits for everything, as the JDK does. */
+    static void close(Group group) {
+        Node node = checkCaller(group);
+        group.shutdown();
         boolean interrupted = false;
-        long patience = engine.settings.tuning().closePatience().toNanos();
+        long patience = node.engine().settings.tuning().closePatience().toNanos();
         while (true) {
             try {
-                if (engine.crew.awaitTermination(patience)) {
+                if (group.awaitTermination(patience, NANOSECONDS)) {
                     break;
                 }
-                Log.write(Level.WARNING, whatRemains(engine, snapshot.get()), null);
+                Log.write(Level.WARNING, whatRemains(group), null);
                 patience = Long.MAX_VALUE;
             } catch (InterruptedException e) {
                 interrupted = true;
-                int discarded = engine.lifecycle.shutdownNow().size();
+                int discarded = group.shutdownNow().size();
                 if (discarded > 0) {
                     String loss = " discarded " + discarded + " unstarted tasks, because its close was interrupted";
-                    Log.write(Level.WARNING, engine.label() + loss, null);
+                    Log.write(Level.WARNING, node.label() + loss, null);
                 }
             }
         }
@@ -40,30 +47,78 @@ final class Closing {
         }
     }
 
-    private static String whatRemains(Engine engine, Snapshot snapshot) {
-        StringBuilder text = new StringBuilder(engine.label())
-                .append(" is still closing. It waits for ")
-                .append(snapshot.busyWorkers() + " running, ")
-                .append(snapshot.pending() + " pending and ")
-                .append(snapshot.scheduled() + " scheduled tasks. Cancel them or call shutdownNow() to stop waiting.");
-        for (Thread thread : engine.crew.threads()) {
-            StackTraceElement[] stack = thread.getStackTrace();
-            if (isInTask(stack)) {
-                text.append("\n  ").append(Log.quote(thread.getName()));
-                for (int frame = 0; frame < Math.min(stack.length, FRAMES_SHOWN); frame++) {
-                    text.append("\n    at ").append(stack[frame]);
-                }
-            }
-        }
-        return text.toString();
+    static CloseReport closeWithin(Group group, long graceNanos) {
+        return close(group, new Stop(TimerNode.after(group.node.now(), graceNanos), false), graceNanos);
     }
 
-    private static boolean isInTask(StackTraceElement[] stack) {
-        for (StackTraceElement frame : stack) {
-            if (frame.getClassName().endsWith(".worker.Sleeper")) {
-                return false;
+    static CloseReport discardAndClose(Group group) {
+        return close(group, Stop.DISCARDING, Long.MAX_VALUE);
+    }
+
+    private static CloseReport close(Group group, Stop first, long patienceNanos) {
+        long start = System.nanoTime();
+        checkCaller(group);
+        List<TaskInfo> discarded = new ArrayList<>(TaskInfo.of(group.stop(first)));
+        boolean interrupted = false;
+        try {
+            if (group.awaitTermination(patienceNanos - (System.nanoTime() - start), NANOSECONDS)) {
+                return new CloseReport(discarded, List.of());
             }
+        } catch (InterruptedException e) {
+            interrupted = true;
         }
-        return true;
+        discarded.addAll(TaskInfo.of(group.stop(Stop.DISCARDING)));
+        // Before the interrupts, which would move them from where they were stuck.
+        List<TaskInfo> running =
+                stillRunning(group.node).stream().map(TaskInfo::of).toList();
+        discarded.addAll(TaskInfo.of(group.stop(Stop.NOW)));
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        return new CloseReport(discarded, running);
+    }
+
+    /** A worker shows a task of the pool's own a moment after taking it, and the report must not say that nothing runs. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static List<Sighting> stillRunning(Node node) {
+        long start = System.nanoTime();
+        List<Sighting> running = Census.running(node);
+        while (running.isEmpty()
+                && node.isRoot()
+                && !node.engine().backlog.isIdle()
+                && System.nanoTime() - start < MILLISECONDS.toNanos(1_000)) {
+            Thread.yield();
+            running = Census.running(node);
+        }
+        return running;
+    }
+
+    private static Node checkCaller(Group group) {
+        Node node = group.node;
+        if (node.enclosesCaller() || (node.isRoot() && node.engine().crew.includes(Thread.currentThread()))) {
+            throw new IllegalStateException(
+                    node.label() + " cannot be closed by its own task, which it would wait for; call shutdown()");
+        }
+        return node;
+    }
+
+    private static String whatRemains(Group group) {
+        Snapshot snapshot = group.snapshot();
+        List<Sighting> running = Census.running(group.node);
+        StringBuilder text = new StringBuilder(group.node.label())
+                .append(" is still closing. It waits for ")
+                .append(running.size() + " running, ")
+                .append(snapshot.pending() + " pending and ")
+                .append(snapshot.scheduled() + " scheduled tasks. Cancel them or call shutdownNow() to stop waiting.");
+        for (Sighting seen : running.subList(0, Math.min(running.size(), CALLBACKS_SHOWN))) {
+            TaskInfo task = TaskInfo.of(seen);
+            Thread thread = seen.thread();
+            text.append("\n  ").append(Log.quote(task.name()));
+            text.append(thread == null ? ", awaiting its stage" : " on " + Log.quote(thread.getName()));
+            task.stack().stream()
+                    .limit(FRAMES_SHOWN)
+                    .forEach(frame -> text.append("\n    at ").append(frame));
+        }
+        return text.toString();
     }
 }

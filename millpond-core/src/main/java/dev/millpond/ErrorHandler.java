@@ -1,8 +1,8 @@
 package dev.millpond;
 
 /**
- * Receives the failures that nobody would otherwise see: those of tasks given to {@link Pool#execute}, any that ends
- * a periodic series, and a failure to start a thread. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
+ * Receives the failures that nobody would otherwise see: those of executed, posted and periodic tasks, their
+ * time-outs included, and a failure to close a resource or to start a thread. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
  */
 @FunctionalInterface
 public interface ErrorHandler {
@@ -10,7 +10,8 @@ public interface ErrorHandler {
      * Handles one failure, on the thread that met it or on a worker. Several threads may call this at once. If it throws, both failures
      * are logged and the pool carries on.
      *
-     * @param task the task's name, which is its {@code toString()}, or {@code "starting a thread"}
+     * @param task the task's name, which by default is its {@code toString()}; or {@code "closing its resource"} or
+     *     {@code "starting a thread"}
      * @param failure what the task threw
      */
     void onFailure(String task, Throwable failure);

@@ -2,23 +2,24 @@ package dev.millpond;
 
 import dev.millpond.internal.worker.Failures;
 import dev.millpond.internal.worker.Log;
+import dev.millpond.internal.worker.Owner;
 import java.lang.System.Logger.Level;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a failure to the user's handler or to the log. Nothing that the user's code throws on the way gets out. */
-record FailureReporter(String poolName, @Nullable ErrorHandler handler) implements Failures {
+record FailureReporter(@Nullable ErrorHandler handler) implements Failures {
     @Override
-    public void threadFailed(Throwable failure) {
+    public void threadFailed(Owner owner, Throwable failure) {
         if (handler != null) {
-            taskFailed("starting a thread", failure);
+            taskFailed(owner, "starting a thread", failure);
         }
     }
 
     @Override
-    public void taskFailed(Object task, Throwable failure) {
+    public void taskFailed(Owner owner, Object task, Throwable failure) {
         String name = nameOf(task);
         if (handler == null) {
-            log(name, failure);
+            log(owner, name, failure);
         }
         try {
             if (handler != null) {
@@ -28,14 +29,19 @@ record FailureReporter(String poolName, @Nullable ErrorHandler handler) implemen
             }
         } catch (Throwable handlerFailure) {
             if (handler != null) {
-                log(name, failure);
+                log(owner, name, failure);
             }
-            Log.write(Level.ERROR, "The error handler of pool " + Log.quote(poolName) + " threw", handlerFailure);
+            Log.write(Level.ERROR, "The error handler of " + place(owner) + " threw", handlerFailure);
         }
     }
 
-    private void log(String name, Throwable failure) {
-        Log.write(Level.ERROR, "Task " + Log.quote(name) + " failed in pool " + Log.quote(poolName), failure);
+    private static void log(Owner owner, String name, Throwable failure) {
+        Log.write(Level.ERROR, "Task " + Log.quote(name) + " failed in " + place(owner), failure);
+    }
+
+    private static String place(Owner owner) {
+        String label = owner.label();
+        return Character.toLowerCase(label.charAt(0)) + label.substring(1);
     }
 
     /** Crash reporters listen here. A plain thread group would only print the failure a second time, so it is skipped. */
@@ -47,7 +53,7 @@ record FailureReporter(String poolName, @Nullable ErrorHandler handler) implemen
         }
     }
 
-    private static String nameOf(Object task) {
+    static String nameOf(Object task) {
         try {
             return String.valueOf(task.toString());
         } catch (Throwable broken) {

@@ -3,6 +3,7 @@ package dev.millpond;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.millpond.internal.task.Awaiting;
 import dev.millpond.internal.worker.Engine;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,14 +26,16 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
     /** The time-out that never comes. */
     static final long UNTIMED = Long.MAX_VALUE;
 
+    private final Group group;
     private final Engine engine;
     private final List<Callable<T>> tasks = new ArrayList<>();
-    private final List<PlainJob<T>> jobs = new ArrayList<>();
+    private final List<TaskJob<T>> jobs = new ArrayList<>();
     private final long start = System.nanoTime();
     private final long timeoutNanos;
 
-    Invocations(Engine engine, Collection<? extends Callable<T>> tasks, long timeoutNanos) {
-        this.engine = engine;
+    Invocations(Group group, Collection<? extends Callable<T>> tasks, long timeoutNanos) {
+        this.group = group;
+        this.engine = group.node.engine();
         this.timeoutNanos = Math.max(0, timeoutNanos);
         for (Callable<T> task : requireNonNull(tasks, "tasks must not be null")) {
             this.tasks.add(requireNonNull(task, "tasks must not contain null"));
@@ -43,10 +46,10 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         for (Callable<T> task : tasks) {
             jobs.add(nanosLeft() > 0 ? start(task) : skip(task));
         }
-        if (timeoutNanos == UNTIMED && engine.nestedWaits.isNested()) {
+        if (timeoutNanos == UNTIMED && engine.seats.current() != null) {
             // One of them may be waiting for a later one, which only this worker is left to run.
-            for (PlainJob<T> job : jobs) {
-                job.awaitStart();
+            for (TaskJob<T> job : jobs) {
+                Awaiting.start(job.task());
             }
         }
         for (Future<T> job : jobs) {
@@ -75,7 +78,7 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         AtomicInteger unfailed = new AtomicInteger(tasks.size());
         CountDownLatch decided = new CountDownLatch(1);
         for (int index = 0; index < tasks.size() && decided.getCount() > 0; index++) {
-            PlainJob<T> job = start(tasks.get(index));
+            TaskJob<T> job = start(tasks.get(index));
             jobs.add(job);
             var unused = job.stage().whenComplete((result, failure) -> {
                 if (failure == null || unfailed.decrementAndGet() == 0) {
@@ -84,10 +87,10 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
                 }
             });
         }
-        if (timeoutNanos == UNTIMED && engine.nestedWaits.isNested()) {
+        if (timeoutNanos == UNTIMED && engine.seats.current() != null) {
             // This worker may be inside one of the jobs when another succeeds, and only a cancel gets it out.
             var unused = decider.thenRun(this::close);
-            engine.nestedWaits.awaitStart(jobs, decided);
+            engine.nestedWaits.awaitStart(jobs.stream().map(TaskJob::task).toList(), decided);
         }
         return decided.await(nanosLeft(), NANOSECONDS) ? decider.join() : null;
     }
@@ -109,15 +112,13 @@ final class Invocations<T extends @Nullable Object> implements AutoCloseable {
         }
     }
 
-    private PlainJob<T> start(Callable<T> task) {
-        PlainJob<T> job = new PlainJob<>(engine, task);
-        engine.submit(job);
-        return job;
+    private TaskJob<T> start(Callable<T> task) {
+        return group.submit(task, true, Submissions.AT_ONCE);
     }
 
     /** Stands for a task that the time ran out before submitting. */
     private PlainJob<T> skip(Callable<T> task) {
-        PlainJob<T> job = new PlainJob<>(engine, task);
+        PlainJob<T> job = new PlainJob<>(engine, task, true);
         job.discard();
         return job;
     }

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import static dev.millpond.Arguments.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.millpond.internal.worker.Limits;
@@ -14,24 +15,24 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The settings for a {@link Pool}, from {@link Pool#builder}. A call that throws changes nothing, and one builder can build many pools. */
-public final class PoolBuilder {
+/** The settings for a {@link Pool}, from {@link Pool#builder}.  */
+public final class PoolBuilder extends RulesBuilder<PoolBuilder> {
     private static final int DEFAULT_MAX_THREADS = 512;
     private static final AtomicLong UNNAMED = new AtomicLong();
 
     private Tuning tuning = Tuning.standard();
     private @Nullable String name;
     private Limits limits = new Limits(0, DEFAULT_MAX_THREADS);
-    private Duration keepAlive = Duration.ofSeconds(60);
+    private long keepAliveNanos = TimeUnit.SECONDS.toNanos(60);
     private boolean daemon;
     private int threadPriority = Thread.NORM_PRIORITY;
     private long stackSize;
     private @Nullable String threadSetting;
     private @Nullable ThreadFactory threadFactory;
-    private @Nullable ErrorHandler errorHandler;
-    private boolean reportJobFailures;
 
-    PoolBuilder() {}
+    PoolBuilder() {
+        super(Terms.NONE, false);
+    }
 
     /**
      * Names the pool. Its workers are called {@code name-1}, {@code name-2} and so on.
@@ -40,8 +41,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder name(String name) {
-        check(!requireNonNull(name, "name must not be null").isBlank(), "name must not be blank", "'" + name + "'");
-        this.name = name;
+        this.name = Arguments.text("name", name);
         return this;
     }
 
@@ -65,9 +65,7 @@ public final class PoolBuilder {
      * @return this builder
      */
     public PoolBuilder keepAlive(Duration keepAlive) {
-        requireNonNull(keepAlive, "keepAlive must not be null");
-        check(keepAlive.compareTo(Duration.ZERO) > 0, "keepAlive must be positive", keepAlive);
-        this.keepAlive = keepAlive;
+        this.keepAliveNanos = Arguments.positiveNanos("keepAlive", keepAlive);
         return this;
     }
 
@@ -124,28 +122,6 @@ public final class PoolBuilder {
         return this;
     }
 
-    /**
-     * Sets who receives the failures that nobody would otherwise see.
-     *
-     * @param handler the handler; by default failures are logged
-     * @return this builder
-     */
-    public PoolBuilder errorHandler(ErrorHandler handler) {
-        this.errorHandler = requireNonNull(handler, "errorHandler must not be null");
-        return this;
-    }
-
-    /**
-     * Sets whether a failure that goes to a {@link Job} goes to the error handler as well.
-     *
-     * @param report by default false
-     * @return this builder
-     */
-    public PoolBuilder reportJobFailures(boolean report) {
-        this.reportJobFailures = report;
-        return this;
-    }
-
     PoolBuilder tuning(UnaryOperator<Tuning> change) {
         this.tuning = change.apply(tuning);
         return this;
@@ -159,7 +135,7 @@ public final class PoolBuilder {
      *     together with a setting that is the factory's to decide
      */
     public Pool build() {
-        return new Pool(settings(Origin.current()), false);
+        return new Pool(this, Origin.current(), false);
     }
 
     Settings settings(Origin origin) {
@@ -171,16 +147,10 @@ public final class PoolBuilder {
         return new Settings(
                 poolName,
                 limits,
-                TimeUnit.NANOSECONDS.convert(keepAlive),
+                keepAliveNanos,
                 new ThreadMaker(poolName, origin, daemon, threadPriority, stackSize, threadFactory),
-                new FailureReporter(poolName, errorHandler),
+                new FailureReporter(errorHandler),
                 reportJobFailures,
                 tuning);
-    }
-
-    private static void check(boolean holds, String rule, Object value) {
-        if (!holds) {
-            throw new IllegalArgumentException(rule + ", but is " + value);
-        }
     }
 }

@@ -3,13 +3,13 @@ package dev.millpond;
 import java.time.Duration;
 
 /**
- * A pool's counts. They are read one after another without stopping the pool, so they are exact only at rest. Then
+ * The counts of a pool or a group, with all the groups below it. They are read without stopping the work, so they are exact only at rest. Then
  * {@code accepted} is the sum of {@code pending}, {@code scheduled}, {@code completed}, {@code failed}, {@code cancelled}
  * and {@code expired}. A periodic series counts as one task.
  *
  * @param uptime the time since the pool was built
- * @param workers the threads that run tasks
- * @param busyWorkers the workers that are inside a task
+ * @param workers the pool's threads that run tasks, without pinned and virtual ones
+ * @param busyWorkers the workers that are inside a task; for a group, the places in use under its limit
  * @param peakWorkers the most workers that there have been at once
  * @param pending the tasks that are waiting for a worker
  * @param scheduled the tasks that are waiting for their time to come
@@ -17,8 +17,8 @@ import java.time.Duration;
  * @param completed the tasks that returned
  * @param failed the tasks that threw
  * @param cancelled the tasks that were cancelled, or discarded by a shutdown
- * @param expired the tasks that a time limit ended; a pool sets none
- * @param refused the submissions that met a full or shut-down pool
+ * @param expired the tasks that a time limit ended
+ * @param refused the submissions that met a full or shut-down group
  */
 public record Snapshot(
         Duration uptime,

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     private static final String API = "dev.millpond";
     private static final String WORKER = "dev.millpond.internal.worker..";
+    private static final String GROUP = "dev.millpond.internal.group..";
+    private static final String LOCK = "dev.millpond.internal.lock..";
     private static final String TASK = "dev.millpond.internal.task..";
     private static final String QUEUE = "dev.millpond.internal.queue..";
     private static final String SIZING = "dev.millpond.internal.sizing..";
@@ -43,6 +45,10 @@ class ArchitectureTest {
                 .definedBy(API)
                 .layer("worker")
                 .definedBy(WORKER)
+                .layer("group")
+                .definedBy(GROUP)
+                .layer("lock")
+                .definedBy(LOCK)
                 .layer("task")
                 .definedBy(TASK)
                 .layer("queue")
@@ -60,7 +66,11 @@ class ArchitectureTest {
                 .whereLayer("queue")
                 .mayNotAccessAnyLayer()
                 .whereLayer("timer")
-                .mayOnlyAccessLayers("task")
+                .mayOnlyAccessLayers("task", "lock")
+                .whereLayer("lock")
+                .mayNotAccessAnyLayer()
+                .whereLayer("group")
+                .mayOnlyBeAccessedByLayers("api")
                 .check(CORE);
     }
 

@@ -161,7 +161,7 @@ class JdkDifferencesTest extends Fixture {
     @Test
     @EnabledForJreRange(min = JRE.JAVA_19)
     void closeFromThePoolsOwnTaskThrowsWhereTheJdkWaitsForItself() throws Exception {
-        assertThatThrownBy(pool.submit(pool::close)::get).hasCauseInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(pool.submit(() -> pool.close())::get).hasCauseInstanceOf(IllegalStateException.class);
 
         var waitedForItself = new AtomicBoolean();
         ExecutorService watched = own(new ScheduledThreadPoolExecutor(1) {

@@ -99,10 +99,10 @@ class ShutdownTest extends Fixture {
     @Test
     void closeFromThePoolsOwnTaskThrowsAndChangesNothing() throws Exception {
         Pool pool = pool(1, 1);
-        assertThatThrownBy(pool.submit(pool::close)::get).hasCauseInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(pool.submit(() -> pool.close())::get).hasCauseInstanceOf(IllegalStateException.class);
         assertThat(pool.isShutdown()).isFalse();
 
-        pool(1, 1).submit(pool::close).get();
+        pool(1, 1).submit(() -> pool.close()).get();
         assertThat(pool.isTerminated()).as("closed from another pool's task").isTrue();
     }
 
@@ -128,7 +128,7 @@ class ShutdownTest extends Fixture {
         List<Job<?>> distant = Stream.<Job<?>>generate(() -> pool.schedule(NOTHING, 12, HOURS))
                 .limit(7)
                 .toList();
-        Caller<?> closer = Caller.start(Executors.callable(pool::close));
+        Caller<?> closer = Caller.start(Executors.callable(() -> pool.close()));
 
         assertThat(LogCapture.textOf(log.awaitFirst())).contains("billing", "2 running", "7 scheduled");
         assertThat(closer.isDone()).isFalse();

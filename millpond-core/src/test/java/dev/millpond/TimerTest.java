@@ -67,7 +67,7 @@ class TimerTest extends Fixture {
     void closeDoesNotWaitOutTheSleepForACancelledTimer() throws Exception {
         Pool pool = pool(1, 2);
         Job<?> timer = pool.schedule(NOTHING, 1, HOURS);
-        Caller<?> closer = Caller.blockedIn(Executors.callable(pool::close));
+        Caller<?> closer = Caller.blockedIn(Executors.callable(() -> pool.close()));
         Threads.workersOf(pool).forEach(Threads::awaitParked);
         assertThat(pool.isTerminated()).isFalse();
 

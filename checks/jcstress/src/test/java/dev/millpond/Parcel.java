@@ -7,7 +7,7 @@ final class Parcel extends TimerNode {
     int contents;
 
     Parcel() {
-        super(null, () -> {});
+        super(null, (Runnable) () -> {}, false);
     }
 
     static Parcel packed() {

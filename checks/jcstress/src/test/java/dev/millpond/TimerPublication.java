@@ -25,7 +25,7 @@ public final class TimerPublication {
 
         @Actor
         public void arm() {
-            timers.arm(Parcel.packed(), 0, true);
+            timers.arm(Parcel.packed(), 0, Timers.Claim.NEW);
         }
 
         @Actor
@@ -46,7 +46,7 @@ public final class TimerPublication {
 
         @Actor
         public void armer(ZZ_Result result) {
-            timers.arm(new Parcel(), 0, true);
+            timers.arm(new Parcel(), 0, Timers.Claim.NEW);
             result.r1 = left;
         }
 

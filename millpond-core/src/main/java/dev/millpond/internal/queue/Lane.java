@@ -151,6 +151,20 @@ public final class Lane {
         }
     }
 
+    /** Returns the oldest task that matches, without taking it. */
+    public @Nullable Runnable peek(Predicate<Runnable> matches) {
+        for (Chunk chunk = head; chunk != null; ) {
+            for (int index = chunk.takeHint; index < chunk.slots.length; index++) {
+                if (Chunk.get(chunk.slots, index) instanceof Runnable task && matches.test(task)) {
+                    return task;
+                }
+            }
+            Chunk next = chunk.next;
+            chunk = next == chunk ? head : next;
+        }
+        return null;
+    }
+
     /** Moves the head past a chunk whose slots are all taken, and returns the new head, or null at the end. */
     private @Nullable Chunk leave(Chunk spent) {
         Chunk next = spent.next;

@@ -1,15 +1,11 @@
 package dev.millpond.internal.task;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +15,14 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * waiting --execute--> running --end--> COMPLETED or FAILED
  *   |  ^                |   |
- *   |  +--backToWaiting-+   +--cancel--> [INTERRUPTING] --> CANCELLED
- *   +--cancel or discard--> CANCELLED
+ *   |  +--backToWaiting-+   +--cutShort--> [INTERRUPTING] --> STILL_RUNNING --leave--> CANCELLED or RAN_TOO_LONG
+ *   +--endUnstarted--> CANCELLED or WAITED_TOO_LONG
  * </pre>
  *
- * <p><b>Invariant.</b> Each arrow is one compare-and-set, so a task ends once. Whoever ends it then tells the watchers;
- * a watcher registers and then looks at the state, so one of them sees the other. A worker does not leave a task that is
- * INTERRUPTING, so the interrupt cannot reach the next one. A task cancelled while running is counted by its worker.
+ * <p><b>Invariant.</b> Each arrow out of waiting or running is one compare-and-set, so a task ends once. Whoever ends it
+ * then tells the watchers; a watcher registers and then looks at the state, so one of them sees the other. A worker does
+ * not leave a task that is INTERRUPTING, so the interrupt cannot reach the next one. A task that was cut short is counted
+ * by its worker.
  */
 public abstract class Task implements Runnable {
     // The waiting state says how to call the task, since one object may be both a Callable and a Runnable.
@@ -35,10 +32,15 @@ public abstract class Task implements Runnable {
     /** A running task's state is this plus its worker's number. */
     private static final int RUNNING = 2;
 
-    private static final int INTERRUPTING = -1;
-    private static final int CANCELLED = -2;
-    private static final int COMPLETED = -3;
-    private static final int FAILED = -4;
+    // The endings, whose two low bits are free for the flags below.
+    private static final int COMPLETED = -4;
+    private static final int FAILED = -8;
+    private static final int CANCELLED = -12;
+    private static final int WAITED_TOO_LONG = -16;
+    private static final int RAN_TOO_LONG = -20;
+
+    private static final int STILL_RUNNING = 1;
+    private static final int INTERRUPTING = 2;
 
     private static final VarHandle STATE = field(MethodHandles.lookup(), "state", int.class);
     private static final VarHandle HOME = field(MethodHandles.lookup(), "home", Object.class);
@@ -51,15 +53,12 @@ public abstract class Task implements Runnable {
     /** The host, or once somebody waits, the {@link Watchers} that hold the host. */
     private Object home;
 
-    protected Task(Host host, Callable<?> task) {
+    protected Task(Host host, Object task, boolean isCallable) {
         this.home = host;
         this.payload = task;
-    }
-
-    protected Task(Host host, Runnable task) {
-        this.home = host;
-        this.payload = task;
-        STATE.set(this, WAITING_TO_RUN);
+        if (!isCallable) {
+            STATE.set(this, WAITING_TO_RUN);
+        }
     }
 
     /** Returns whether the task arms itself again after each run. */
@@ -67,68 +66,104 @@ public abstract class Task implements Runnable {
         return false;
     }
 
+    /** Arms a periodic task for its next run without making the one that is due. The caller has taken it off its queue. */
+    public void skipRun() {}
+
+    /** Returns whether this only carries a task that was given to {@code execute}, and is unknown to the user. */
+    public boolean isHidden() {
+        return false;
+    }
+
     /** Runs the task, unless it has ended, on the worker with the given number. Returns how that ended it, if it did. */
-    public final @Nullable Outcome execute(int runner) {
+    public @Nullable Outcome execute(int runner) {
         // Read first: a cancel that clears it has also made the start fail.
         Object task = payload;
         int waiting = state;
         if (task == null || !isWaiting(waiting) || !STATE.compareAndSet(this, waiting, RUNNING + runner)) {
             return null;
         }
-        Object result = null;
+        Object result;
         try {
-            if (waiting == WAITING_TO_CALL) {
-                result = ((Callable<?>) task).call();
-            } else {
-                ((Runnable) task).run();
-            }
+            result = invoke(task, waiting == WAITING_TO_CALL);
         } catch (Throwable failure) {
-            return threw(runner, task, failure);
+            return fail(runner, failure);
         }
         return returned(runner, result);
     }
 
-    /** Deals with a run that returned. */
-    protected @Nullable Outcome returned(int runner, @Nullable Object result) {
-        return end(runner, COMPLETED, result) ? Outcome.COMPLETED : Outcome.CANCELLED;
+    /** Calls the user's code. */
+    protected @Nullable Object invoke(Object task, boolean isCallable) throws Exception {
+        if (isCallable) {
+            return ((Callable<?>) task).call();
+        }
+        ((Runnable) task).run();
+        return null;
     }
 
-    private Outcome threw(int runner, Object task, Throwable failure) {
+    /** Deals with a run that returned. */
+    protected @Nullable Outcome returned(int runner, @Nullable Object result) {
+        return complete(runner, result);
+    }
+
+    protected final Outcome complete(int runner, @Nullable Object result) {
+        return end(runner, COMPLETED, result) ? Outcome.COMPLETED : leave();
+    }
+
+    protected final Outcome fail(int runner, Throwable failure) {
+        Object task = requireNonNull(payload);
         if (!end(runner, FAILED, failure)) {
-            return Outcome.CANCELLED;
+            return leave();
         }
-        if (isPeriodic() || host().reportsJobFailures()) {
-            host().report(task, failure);
+        if (reportsFailure()) {
+            report(task, failure);
         }
         return Outcome.FAILED;
     }
 
-    /** Ends a running task. Returns false if a cancel came first. */
+    /** Returns whether a failure goes to the error handler as well as to the Future. */
+    protected boolean reportsFailure() {
+        return host().reportsJobFailures();
+    }
+
+    protected void report(Object task, Throwable failure) {
+        host().report(task, failure);
+    }
+
+    /** Is called once, when the task has ended and none of its code runs. It may hold locks, and must not throw. */
+    protected void left() {}
+
+    /** Ends a running task. Returns false if it was cut short first. */
     private boolean end(int runner, int ending, @Nullable Object value) {
         payload = value;
         if (!STATE.compareAndSet(this, RUNNING + runner, ending)) {
-            leaveCancelled();
             return false;
         }
-        tellWatchers();
-        return true;
-    }
-
-    /** Takes a running {@code Runnable} back to waiting. Returns false if a cancel came first. */
-    protected final boolean backToWaiting(int runner) {
-        if (!STATE.compareAndSet(this, RUNNING + runner, WAITING_TO_RUN)) {
-            leaveCancelled();
-            return false;
+        left();
+        if (HOME.getVolatile(this) instanceof Watchers watchers) {
+            watchers.release();
+            watchers.announce();
         }
         return true;
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // The canceller is two steps from done, and may need this processor.
-    private void leaveCancelled() {
+    /** Takes a running task back to waiting. If it was cut short first, returns how. */
+    protected final @Nullable Outcome backToWaiting(int runner, boolean isCallable) {
+        return STATE.compareAndSet(this, RUNNING + runner, isCallable ? WAITING_TO_CALL : WAITING_TO_RUN)
+                ? null
+                : leave();
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // The interrupter is two steps from done, and may need this processor.
+    private Outcome leave() {
         payload = null;
-        while (state == INTERRUPTING) {
+        while ((state & INTERRUPTING) != 0) {
             Thread.yield();
         }
+        int ending = ending();
+        state = ending;
+        left();
+        releaseWaiters();
+        return outcome();
     }
 
     /**
@@ -136,42 +171,81 @@ public abstract class Task implements Runnable {
      * host. If this returns true, {@link #announce} must follow.
      */
     public final boolean discard() {
+        return endUnstarted(CANCELLED);
+    }
+
+    /** Fails a waiting task for having waited too long, in the manner of {@link #discard}. */
+    public final boolean expireUnstarted() {
+        return endUnstarted(WAITED_TOO_LONG);
+    }
+
+    /** Fails and interrupts a running task for having run too long, in the manner of {@link #discard}. */
+    public final boolean expireRunning() {
+        int seen = state;
+        return seen >= RUNNING && cutShort(seen, RAN_TOO_LONG, true);
+    }
+
+    private boolean endUnstarted(int ending) {
         int waiting = state;
-        if (!isWaiting(waiting) || !STATE.compareAndSet(this, waiting, CANCELLED)) {
+        if (!isWaiting(waiting) || !STATE.compareAndSet(this, waiting, ending)) {
             return false;
         }
         payload = null;
+        left();
         releaseWaiters();
         return true;
     }
 
     /** As {@link java.util.concurrent.Future#cancel}. */
     public final boolean cancel(boolean mayInterruptIfRunning) {
-        while (!discard()) {
+        while (!cancelUnstarted()) {
             int seen = state;
             if (seen < 0) {
                 return false;
             }
-            if (seen >= RUNNING && cancelRunning(seen, mayInterruptIfRunning)) {
-                return true;
+            if (seen >= RUNNING && cutShort(seen, CANCELLED, mayInterruptIfRunning)) {
+                announce();
+                break;
             }
+        }
+        return true;
+    }
+
+    /** Cancels the task if it is waiting for a run, and returns whether it was. */
+    public final boolean cancelUnstarted() {
+        if (!discard()) {
+            return false;
         }
         host().withdraw(this);
         announce();
         return true;
     }
 
-    private boolean cancelRunning(int running, boolean interrupt) {
-        if (!STATE.compareAndSet(this, running, interrupt ? INTERRUPTING : CANCELLED)) {
+    /** Returns whether a run is in progress. If so, that is now the last, and is left to finish. */
+    public final boolean makeRunTheLast() {
+        int seen = state;
+        if (seen >= RUNNING && isPeriodic()) {
+            boolean stopped = cutShort(seen, CANCELLED, false);
+            announce();
+            return stopped || isStillRunning();
+        }
+        return seen >= RUNNING || isStillRunning();
+    }
+
+    private boolean cutShort(int running, int ending, boolean interrupt) {
+        if (!STATE.compareAndSet(this, running, ending | STILL_RUNNING | (interrupt ? INTERRUPTING : 0))) {
             return false;
         }
         try {
             if (interrupt) {
-                host().interrupt(this, running - RUNNING);
+                try {
+                    host().interrupt(this, running - RUNNING);
+                } finally {
+                    state = ending | STILL_RUNNING;
+                }
             }
         } finally {
-            state = CANCELLED;
-            tellWatchers();
+            releaseWaiters();
         }
         return true;
     }
@@ -186,66 +260,53 @@ public abstract class Task implements Runnable {
     }
 
     public final boolean isCancelled() {
+        return ending() == CANCELLED;
+    }
+
+    /** Returns whether the task has been cut short, and its code has not returned. */
+    public final boolean isStillRunning() {
         int seen = state;
-        return seen == CANCELLED || seen == INTERRUPTING;
+        return seen < 0 && (seen & STILL_RUNNING) != 0;
     }
 
-    /** As {@link java.util.concurrent.Future#get()}. */
-    public final @Nullable Object awaitResult() throws InterruptedException, ExecutionException {
-        if (!isDone() && !host().runIfNobodyElseCan(this) && !spinUntilDone(Long.MAX_VALUE)) {
-            awaitStart();
-            watchers().ended.await();
-        }
-        return result();
+    /** Returns how the task has ended, which it must have. */
+    public final Outcome outcome() {
+        return switch (ending()) {
+            case COMPLETED -> Outcome.COMPLETED;
+            case FAILED -> Outcome.FAILED;
+            case CANCELLED -> Outcome.CANCELLED;
+            default -> Outcome.EXPIRED;
+        };
     }
 
-    /** On one of the pool's workers, waits until the task has started, and sees to it that it does. */
-    public final void awaitStart() throws InterruptedException {
-        if (isUnstarted()) {
-            host().awaitStart(this, watchers().ended);
-        }
+    private int ending() {
+        return state & ~(STILL_RUNNING | INTERRUPTING);
     }
 
-    /** As {@link java.util.concurrent.Future#get(long, TimeUnit)}. */
-    public final @Nullable Object awaitResult(long timeout, TimeUnit unit)
-            throws InterruptedException, ExecutionException, TimeoutException {
-        long nanos = Math.max(0, requireNonNull(unit, "unit must not be null").toNanos(timeout));
-        if (!isDone()) {
-            long start = System.nanoTime();
-            if (!spinUntilDone(nanos) && !watchers().ended.await(nanos - (System.nanoTime() - start), NANOSECONDS)) {
-                throw new TimeoutException("The job did not end within " + timeout + " " + unit);
-            }
-        }
-        return result();
+    /** Returns the result of a task that has completed. */
+    final @Nullable Object result() {
+        return payload;
     }
 
-    private boolean spinUntilDone(long maxNanos) throws InterruptedException {
-        if (Thread.interrupted()) {
-            throw new InterruptedException();
-        }
-        return host().spinUntilDone(this, maxNanos);
+    /** Returns why a task has failed or expired. */
+    public final Throwable failure() {
+        int ending = ending();
+        return ending == FAILED ? (Throwable) requireNonNull(payload) : timeout(ending == RAN_TOO_LONG);
     }
 
-    private @Nullable Object result() throws ExecutionException {
-        int seen = state;
-        if (seen == COMPLETED) {
-            return payload;
-        }
-        if (seen == FAILED) {
-            throw new ExecutionException((Throwable) payload);
-        }
-        throw new CancellationException("The job was cancelled");
+    /** Says which time limit the task has passed. */
+    protected TimeoutException timeout(boolean started) {
+        return new TimeoutException();
     }
 
-    /** Returns the stage that ends with this task. */
-    public final CompletionStage<@Nullable Object> resultStage() {
-        Watchers watchers = watchers();
-        announce();
-        return watchers;
+    /** Returns the user's task, or null once it has been let go. */
+    public final @Nullable Object given() {
+        Object task = payload;
+        return !isDone() || isStillRunning() ? task : null;
     }
 
     /** Returns the watchers, making them if need be. If the task has ended, their latch is open. */
-    private Watchers watchers() {
+    final Watchers watchers() {
         if (HOME.getVolatile(this) instanceof Host host) {
             HOME.compareAndSet(this, host, new Watchers(host, this));
         }
@@ -255,30 +316,21 @@ public abstract class Task implements Runnable {
         return (Watchers) HOME.getVolatile(this);
     }
 
-    private void tellWatchers() {
-        if (HOME.getVolatile(this) instanceof Watchers) {
-            releaseWaiters();
-            announce();
+    private void releaseWaiters() {
+        if (HOME.getVolatile(this) instanceof Watchers watchers) {
+            watchers.release();
         }
     }
 
-    private void releaseWaiters() {
-        if (HOME.getVolatile(this) instanceof Watchers watchers) {
-            watchers.ended.countDown();
-        }
+    /** Returns whether somebody has asked for the stage. */
+    public final boolean hasStage() {
+        return HOME.getVolatile(this) instanceof Watchers watchers && watchers.isHandedOut();
     }
 
     /** Completes the stage, if there is one and the task has ended. That may run user code. */
     public final void announce() {
         if (HOME.getVolatile(this) instanceof Watchers watchers) {
-            int seen = state;
-            if (seen == COMPLETED) {
-                watchers.complete(payload);
-            } else if (seen == FAILED) {
-                watchers.markFailed((Throwable) requireNonNull(payload));
-            } else if (seen < 0) {
-                watchers.markCancelled();
-            }
+            watchers.announce();
         }
     }
 
@@ -287,7 +339,7 @@ public abstract class Task implements Runnable {
         return state + (payload instanceof Task ? 1 : 0);
     }
 
-    /** Returns the pool that holds this task. */
+    /** Returns the pool or group that holds this task. */
     public final Host host() {
         Object seen = home;
         return seen instanceof Watchers watchers ? watchers.host : (Host) seen;
@@ -308,7 +360,7 @@ public abstract class Task implements Runnable {
         if (seen >= 0) {
             return "Job[" + (isWaiting(seen) ? "waiting: " : "running: ") + task + "]";
         }
-        return "Job[" + (seen == COMPLETED ? "completed" : seen == FAILED ? "failed" : "cancelled") + "]";
+        return "Job[" + outcome().name().toLowerCase(Locale.ROOT) + "]";
     }
 
     private static boolean isWaiting(int state) {

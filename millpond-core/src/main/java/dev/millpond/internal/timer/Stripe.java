@@ -1,16 +1,10 @@
 package dev.millpond.internal.timer;
 
-import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import dev.millpond.internal.lock.Mutex;
 
-/**
- * One wheel with its lock. The lock records no owner, which spares each arming a reference store and the collector's
- * barrier for it. It is not re-entrant.
- */
+/** One wheel with its lock. */
 @SuppressWarnings("serial") // Serializable only by inheritance.
-final class Stripe extends AbstractQueuedSynchronizer {
-    private static final int BARGE = 0;
-    private static final int WAIT_IN_LINE = 1;
-
+final class Stripe extends Mutex {
     final Wheel wheel = new Wheel();
 
     boolean closed;
@@ -26,28 +20,4 @@ final class Stripe extends AbstractQueuedSynchronizer {
 
     /** Whether the wheel holds a timer. Written under the lock, and read without it. */
     volatile boolean armed;
-
-    void lock() {
-        acquire(BARGE);
-    }
-
-    /** Locks after everyone who is waiting, so that a long cascade, done in many steps, cannot shut out arming. */
-    void lockInTurn() {
-        acquire(WAIT_IN_LINE);
-    }
-
-    void unlock() {
-        release(0);
-    }
-
-    @Override
-    protected boolean tryAcquire(int mode) {
-        return (mode == BARGE || !hasQueuedPredecessors()) && compareAndSetState(0, 1);
-    }
-
-    @Override
-    protected boolean tryRelease(int unused) {
-        setState(0);
-        return true;
-    }
 }

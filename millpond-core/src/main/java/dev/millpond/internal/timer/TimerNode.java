@@ -4,7 +4,6 @@ import dev.millpond.internal.task.Host;
 import dev.millpond.internal.task.Task;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.util.concurrent.Callable;
 
 /**
  * A task that a {@link Wheel} can hold. That takes 16 more bytes and no reference, so moving a timer that has reached the old generation
@@ -37,12 +36,8 @@ public abstract class TimerNode extends Task {
     /** Which tier of the wheel holds the node, and at what index of its list. Guarded by the stripe's lock. */
     private int place;
 
-    protected TimerNode(Host host, Callable<?> task) {
-        super(host, task);
-    }
-
-    protected TimerNode(Host host, Runnable task) {
-        super(host, task);
+    protected TimerNode(Host host, Object task, boolean isCallable) {
+        super(host, task, isCallable);
     }
 
     /** Returns {@code time + delay}, or {@link #NEVER} if that overflows. Neither may be negative. */

@@ -17,6 +17,16 @@ import java.util.function.Predicate;
  * and they show a due timer as gone only after it has been passed on.
  */
 public final class Timers {
+    /** What an arming asks for. */
+    public enum Claim {
+        /** The timer is counted as accepted, and needs room. */
+        NEW,
+        /** It was accepted before. */
+        REPEAT,
+        /** It is accepted and refused elsewhere, so not even {@link #close} stops it. */
+        EXEMPT
+    }
+
     /** How an arming ended. */
     public enum Arming {
         ARMED,
@@ -56,14 +66,18 @@ public final class Timers {
         }
     }
 
-    /** Arms a node. One that is not {@code isNew} was accepted before, so it is neither counted nor short of room. */
-    public Arming arm(TimerNode node, long now, boolean isNew) {
+    /** Arms a node. One that has ended counts as armed and then cancelled, since its canceller may have come and gone. */
+    public Arming arm(TimerNode node, long now, Claim claim) {
+        boolean isNew = claim == Claim.NEW;
         int index = node.stripe() & (stripes.length - 1);
         Stripe stripe = stripes[index];
         stripe.lock();
         try {
-            if (stripe.closed) {
+            if (stripe.closed && claim != Claim.EXEMPT) {
                 return Arming.CLOSED;
+            }
+            if (!isNew && node.isDone()) {
+                return Arming.ARMED;
             }
             if (isNew && stripe.reserved == 0) {
                 if (!reserve.test(batch)) {
@@ -141,13 +155,17 @@ public final class Timers {
         }
     }
 
-    /** Does something that must not overlap a {@link #takeBack}. */
+    /** Does something while no timer is armed, passed on or taken back. */
     public void whileLocked(Runnable action) {
-        stripes[0].lock();
+        for (Stripe stripe : stripes) {
+            stripe.lock();
+        }
         try {
             action.run();
         } finally {
-            stripes[0].unlock();
+            for (Stripe stripe : stripes) {
+                stripe.unlock();
+            }
         }
     }
 
@@ -200,6 +218,20 @@ public final class Timers {
             size += stripe.armed ? stripe.wheel.size() : 0;
         }
         return size;
+    }
+
+    /** Returns how many timers have been accepted, less those that are armed or were cancelled. Each stripe's share is exact. */
+    public long released() {
+        long released = 0;
+        for (Stripe stripe : stripes) {
+            stripe.lock();
+            try {
+                released += stripe.accepted - stripe.cancelled - stripe.wheel.size();
+            } finally {
+                stripe.unlock();
+            }
+        }
+        return released;
     }
 
     /** Returns how many timers have ever been accepted. It takes no lock, so it is exact only at rest. */

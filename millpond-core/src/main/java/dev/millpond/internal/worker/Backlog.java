@@ -1,6 +1,7 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
+import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
@@ -11,10 +12,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every task that a pool has accepted and not yet started. Each is in a lane, a wheel or the ready queue, where any
- * worker can reach it. Once the wheels are closed, the only move is from a wheel to the ready queue, so whatever must
+ * worker can reach it, or in a group, which places {@link Turns} for it. Once the wheels are closed, the only move is from a wheel to the ready queue, so whatever must
  * see every task looks at the wheels first.
  */
 public final class Backlog {
@@ -28,9 +30,11 @@ public final class Backlog {
     final Lane ready;
 
     final Timers timers;
+    final Turns turns;
+    public final Intake intake;
 
-    /** Changes when a worker should look up from its lane: timers have come due, or too many workers are awake. */
-    final AtomicInteger news = new AtomicInteger();
+    /** Changes when a worker should look up from its lane: timers have come due, an urgent turn waits, or too many workers are awake. */
+    public final AtomicInteger news = new AtomicInteger();
 
     /** About when the oldest timer in {@link #ready} was put there. */
     volatile long readySince;
@@ -41,10 +45,15 @@ public final class Backlog {
     /** Whether the pool has never been allowed more than one thread. Cleared under the stripe's lock. */
     private volatile boolean ordered;
 
+    /** Takes the due timers instead of {@link #ready} once the pool has a rule. Set under the stripes' locks. */
+    private volatile @Nullable Owner diversion;
+
     private final Totals totals;
 
     private final int chunkSize;
-    private final Consumer<TimerNode> makeReady;
+
+    @SuppressWarnings("UnnecessaryLambda") // Made beforehand, since timers must fire on a full heap.
+    private final Consumer<TimerNode> makeReady = timer -> Owner.of(timer).takeDue(timer);
 
     private final AtomicLong cancelsUntilSweep;
 
@@ -63,12 +72,8 @@ public final class Backlog {
             lanes[index] = new Lane(chunkSize, limit::reserve);
         }
         this.ready = new Lane(chunkSize, slots -> true);
-        this.makeReady = timer -> {
-            if (width == 1) {
-                latestReady = Math.max(latestReady, timer.deadline());
-            }
-            ready.offer(timer);
-        };
+        this.turns = new Turns(chunkSize);
+        this.intake = new Intake(limit, width, chunkSize);
         this.timers = new Timers(width, chunkSize, limit::reserve);
     }
 
@@ -92,49 +97,115 @@ public final class Backlog {
         return count;
     }
 
+    /** Queues one of the engine's own timers. The caller holds its stripe's lock. */
+    void takeDue(TimerNode timer) {
+        Owner rules = diversion;
+        if (rules != null) {
+            rules.takeDue(timer);
+            return;
+        }
+        if (lanes.length == 1) {
+            latestReady = Math.max(latestReady, timer.deadline());
+        }
+        ready.offer(timer);
+    }
+
+    /** Queues a turn. The caller must then call a worker. */
+    public void place(Turn turn, int rank) {
+        turns.add(turn, rank);
+        if (rank == Ranking.HIGH) {
+            news.incrementAndGet();
+        }
+    }
+
+    /** Sends the timers that come due from now on to the pool's outermost group, and those that are due already. */
+    public void divertTimers(Owner rules) {
+        timers.whileLocked(() -> {
+            diversion = rules;
+            ready.removeIf(timer -> true, timer -> rules.takeDue((TimerNode) timer));
+        });
+    }
+
+    /** Refuses all later submissions, and removes and returns those that are pending. */
+    public List<Runnable> closeAndDrainLanes() {
+        closeLanes();
+        List<Runnable> removed = new ArrayList<>();
+        for (Lane lane : lanes) {
+            removed.addAll(lane.drain());
+        }
+        return removed;
+    }
+
+    /** Removes and returns the tasks in the lanes and the ready queue. */
+    public List<Runnable> removePending() {
+        List<Runnable> removed = new ArrayList<>();
+        for (Lane lane : lanes) {
+            lane.removeIf(entry -> true, removed::add);
+        }
+        timers.whileLocked(() -> ready.removeIf(entry -> true, removed::add));
+        return removed;
+    }
+
+    /** Returns a task at the head of the ready queue or of a lane. */
+    public @Nullable Runnable peek(Predicate<Runnable> matches) {
+        Runnable next = ready.peek(matches);
+        for (int index = 0; next == null && index < lanes.length; index++) {
+            next = lanes[index].peek(matches);
+        }
+        return next;
+    }
+
+    /** Returns whether a worker could start something that comes before the lowest priority. */
+    public boolean outranksLow() {
+        return (turns.waiting() & ~(1 << Ranking.LOW)) != 0 || !areLanesEmpty() || !ready.isEmpty();
+    }
+
     /** Returns whether a worker could start something now. */
     boolean hasWork() {
         return hasSubmissions() || !ready.isEmpty();
     }
 
     boolean hasSubmissions() {
+        return !areLanesEmpty() || hasTurns();
+    }
+
+    boolean hasTurns() {
+        return turns.waiting() != 0;
+    }
+
+    private boolean areLanesEmpty() {
         for (Lane lane : lanes) {
             if (!lane.isEmpty()) {
-                return true;
+                return false;
             }
         }
-        return false;
+        return true;
     }
 
     boolean isEmpty() {
         return timers.isEmpty() && !hasWork();
     }
 
-    /** Refuses all later submissions and armings, and removes and returns the periodic tasks. */
-    List<Runnable> close() {
-        List<Runnable> removed = new ArrayList<>(close(Task::isPeriodic));
-        removeQueued(Task::isPeriodic, removed::add);
-        return removed;
-    }
-
-    /** Refuses all later submissions and armings, and removes and returns everything. */
-    List<Runnable> closeAndDrain() {
-        List<TimerNode> disarmed = close(timer -> true);
+    /** Refuses all later submissions and armings, and removes and returns the tasks to discard, but no group's. */
+    List<Runnable> close(Stop stop) {
+        closeLanes();
+        List<TimerNode> disarmed = timers.close(timer -> timer.host() instanceof Engine && stop.discardsArmed(timer));
         List<Runnable> removed = new ArrayList<>();
-        for (Lane lane : lanes) {
-            removed.addAll(lane.drain());
+        if (stop.discardsAll()) {
+            removed.addAll(closeAndDrainLanes());
+            removed.addAll(ready.drain());
+        } else {
+            removeQueued(Task::isPeriodic, removed::add);
         }
-        removed.addAll(ready.drain());
         disarmed.sort(TimerNode::compareDue);
         removed.addAll(disarmed);
         return removed;
     }
 
-    private List<TimerNode> close(Predicate<TimerNode> toDisarm) {
+    private void closeLanes() {
         for (Lane lane : lanes) {
             lane.close();
         }
-        return timers.close(toDisarm);
     }
 
     /**
@@ -158,7 +229,7 @@ public final class Backlog {
         return true;
     }
 
-    boolean keepsOrder() {
+    public boolean keepsOrder() {
         return ordered;
     }
 
@@ -210,12 +281,26 @@ public final class Backlog {
         for (Outcome outcome : Outcome.values()) {
             unfinished -= ended(outcome);
         }
-        return Math.max(unfinished, slotsHeld() / SLOTS_PER_TASK);
+        return Math.max(unfinished + intake.bulk(), slotsHeld() / SLOTS_PER_TASK);
     }
 
     /** Returns how many tasks have ever been accepted. */
     public long accepted() {
-        long accepted = timers.accepted();
+        return timers.accepted() + submitted();
+    }
+
+    /** Returns whether no task of the pool or its groups was pending or running at some moment during the call. */
+    public boolean isIdle() {
+        // Endings first and submissions last, so that no task is missed, nor one that it has submitted.
+        long ended = 0;
+        for (Outcome outcome : Outcome.values()) {
+            ended += totals.ended(outcome);
+        }
+        return timers.released() + submitted() <= ended;
+    }
+
+    private long submitted() {
+        long accepted = intake.accepted();
         for (Lane lane : lanes) {
             accepted += lane.accepted();
         }

@@ -31,7 +31,7 @@ public final class Crew {
     }
 
     /** Runs the body on a new thread. If this throws, or returns false as the pool has ended, the body does not run. */
-    boolean start(ThreadFactory factory, Runnable body) {
+    public boolean start(ThreadFactory factory, Runnable body) {
         Thread thread = factory.newThread(() -> {
             if (enter(Thread.currentThread())) {
                 try {

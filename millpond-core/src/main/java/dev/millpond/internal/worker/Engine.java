@@ -1,26 +1,25 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
-import dev.millpond.internal.task.Host;
+import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import dev.millpond.internal.timer.Timers.Arming;
-import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.RejectedExecutionException;
+import dev.millpond.internal.timer.Timers.Claim;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** One pool's working parts, and the way in for its tasks. */
-public final class Engine extends Host {
-    /** A spinning worker ends a tiny task within this time, which is a small price beside parking. */
-    private static final int LEAST_WAITER_SPIN_NANOS = 2_000;
-
+/** One pool's working parts, and the way in for the tasks that no group's rules apply to. */
+public final class Engine extends Owner {
     private static final int LONGEST_SUBMITTER_SPIN_NANOS = 1_000;
 
-    /** Made beforehand: on a full heap, making it would throw with a task queued and nobody called. */
+    // Made beforehand: on a full heap, making one would throw with a task queued and nobody called.
     private static final Predicate<Engine> IS_OWN_TASK_SEEN_TO = Engine::isOwnTaskSeenTo;
+    private static final Predicate<Engine> ARE_TURNS_SEEN_TO = Engine::areTurnsSeenTo;
 
     public final Settings settings;
     public final Clock clock;
@@ -30,31 +29,38 @@ public final class Engine extends Host {
     public final Crew crew = new Crew(lifecycle::isDrained);
     public final Hiring hiring = new Hiring(this);
     public final NestedWaits nestedWaits = new NestedWaits(this);
+    public final Seats seats = new Seats(this);
+    public final Errands errands = new Errands(this);
+    public final Supervisor supervisor = new Supervisor(this);
+    public final Deadlines deadlines;
+    public final Spins spins;
+
+    /** The groups that have a resource to close, and so must not be collected. */
+    public final Set<Owner> keptGroups = ConcurrentHashMap.newKeySet();
 
     final Headcount headcount;
     final Idlers idlers;
     final Timekeeping timekeeping;
     final Punctuality punctuality;
     final Standby standby;
-    final Supervisor supervisor = new Supervisor(this);
 
     final Sizing sizing = new Sizing(this);
 
     private final Lane[] lanes;
     private final Timers timers;
-    private final Spinner waiters;
-    private final Spinner submitters;
+    private final long builtAt;
 
     /** Makes an engine with no thread yet. {@link Hiring#startMinimum} must follow. */
     public Engine(Settings settings) {
         Tuning tuning = settings.tuning();
         this.settings = settings;
         this.clock = tuning.clock();
+        this.builtAt = clock.now();
         this.backlog = new Backlog(settings, totals);
         this.lanes = backlog.lanes;
         this.timers = backlog.timers;
-        this.waiters = new Spinner(tuning.processors(), LEAST_WAITER_SPIN_NANOS);
-        this.submitters = new Spinner(tuning.processors(), 0);
+        this.deadlines = new Deadlines(this, lanes.length);
+        this.spins = new Spins(tuning.processors());
         this.headcount = new Headcount(settings.limits(), tuning.parallelism());
         this.idlers = new Idlers(headcount);
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
@@ -75,21 +81,33 @@ public final class Engine extends Host {
         }
     }
 
-    /** Accepts a task to run as soon as a worker is free, or throws {@link RejectedExecutionException}. */
-    public void submit(Runnable entry) {
+    /** Accepts a task to run as soon as a worker is free. Returns false if the lanes are closed or full. */
+    public boolean offer(Runnable entry) {
         if (!ownLane().offer(entry)) {
-            throw refusal();
+            return false;
         }
         if (idlers.needsCall()) {
-            callForOwnTask();
+            callUnless(IS_OWN_TASK_SEEN_TO);
+        }
+        return true;
+    }
+
+    /** Calls a worker for the turn that a submission has placed. */
+    public void callForTurn() {
+        if (idlers.needsCall()) {
+            callUnless(ARE_TURNS_SEEN_TO);
         }
     }
 
     /** A worker may have just taken the task, or be between two tasks and about to. Then waking another is wasted. */
-    private void callForOwnTask() {
-        if (!isOwnTaskSeenTo() && !submitters.spinUntil(this, IS_OWN_TASK_SEEN_TO, 0, LONGEST_SUBMITTER_SPIN_NANOS)) {
+    private void callUnless(Predicate<Engine> seenTo) {
+        if (!seenTo.test(this) && !spins.submitters().spinUntil(this, seenTo, 0, LONGEST_SUBMITTER_SPIN_NANOS)) {
             callWorker();
         }
+    }
+
+    private boolean areTurnsSeenTo() {
+        return !idlers.needsCall() || !backlog.hasTurns();
     }
 
     private boolean isOwnTaskSeenTo() {
@@ -103,40 +121,22 @@ public final class Engine extends Host {
     @Override
     protected boolean spinUntilDone(Task task, long maxNanos) {
         Lane lane = ownLane();
-        return waiters.spinUntil(task, Task::isDone, lane.accepted() - lane.progress(), maxNanos);
+        return spins.waiters().spinUntil(task, Task::isDone, lane.accepted() - lane.progress(), maxNanos);
     }
 
     @Override
     protected boolean runIfNobodyElseCan(Task task) throws InterruptedException {
-        return nestedWaits.runIfExhausted(task);
+        return idlers.isExhausted() && nestedWaits.runIfNobodyElseCan(task);
     }
 
     @Override
-    protected void awaitStart(Task task, CountDownLatch ended) throws InterruptedException {
-        nestedWaits.awaitStart(List.of(task), ended);
+    protected boolean runInside(Seat seat, Task task) throws InterruptedException {
+        return nestedWaits.runInside(seat, task);
     }
 
-    /** Accepts a task to run at its deadline, or throws {@link RejectedExecutionException}. */
-    public void schedule(TimerNode task, long now) {
-        if (!arm(task, now, true)) {
-            throw refusal();
-        }
-    }
-
-    /** Arms a periodic task for its next run. Returns false if the pool is shut down. */
-    public boolean repeat(TimerNode task, long now) {
-        if (task.deadline() <= now) {
-            punctuality.stopGathering();
-        }
-        boolean armed = arm(task, now, false);
-        if (armed && backlog.reorderAfterArming(task)) {
-            timekeeping.ensureWatched();
-        }
-        return armed;
-    }
-
-    private boolean arm(TimerNode task, long now, boolean isNew) {
-        Arming arming = timers.arm(task, now, isNew);
+    /** Arms a task to run at its deadline. Returns false if the wheels are closed or full. */
+    public boolean arm(TimerNode task, long now, Claim claim) {
+        Arming arming = timers.arm(task, now, claim);
         if (arming == Arming.FIRST) {
             timekeeping.ensureWatched();
         }
@@ -144,9 +144,48 @@ public final class Engine extends Host {
     }
 
     @Override
-    protected void withdraw(Task task) {
-        if (!(task instanceof TimerNode timer && disarm(timer, true))) {
-            totals.cancelledUnstarted.increment();
+    public boolean repeat(TimerNode task, long now) {
+        if (task.deadline() <= now) {
+            punctuality.stopGathering();
+        }
+        boolean armed = arm(task, now, Claim.REPEAT);
+        if (armed && backlog.reorderAfterArming(task)) {
+            timekeeping.ensureWatched();
+        }
+        return armed;
+    }
+
+    /** Passes on every timer that is due, at once. */
+    public void collectOverdue(long now) {
+        while (timers.attention() < now || backlog.collectDue(now) > 0) {
+            backlog.collectDue(now);
+        }
+        timekeeping.ensureWatched();
+        callWorkerOrLog();
+    }
+
+    @Override
+    protected void takeDue(TimerNode timer) {
+        backlog.takeDue(timer);
+    }
+
+    @Override
+    public void followUp(Runnable action) {
+        if (backlog.keepsOrder()) {
+            errands.postForWorker(this, action);
+        } else {
+            errands.post(this, action);
+        }
+    }
+
+    @Override
+    public void withdraw(Task task) {
+        boolean cancelled = task.isCancelled();
+        boolean wasArmed = task instanceof TimerNode timer && disarm(timer, cancelled);
+        if (!wasArmed || !cancelled) {
+            totals.count(cancelled ? Outcome.CANCELLED : Outcome.EXPIRED, 1);
+        }
+        if (!wasArmed) {
             backlog.noteDeadEntry();
         }
     }
@@ -168,7 +207,7 @@ public final class Engine extends Host {
 
     @Override
     protected void interrupt(Task task, int runner) {
-        totals.tallies().get(runner).interrupt(task);
+        Objects.requireNonNull(totals.tallies().get(runner).seat).interrupt(task);
     }
 
     @Override
@@ -177,12 +216,13 @@ public final class Engine extends Host {
     }
 
     @Override
-    public void report(Object task, Throwable failure) {
-        try {
-            settings.failures().taskFailed(task, failure);
-        } catch (Throwable outOfMemory) {
-            Log.trouble(this, "could not report the failure of a task", failure);
-        }
+    protected Failures failures() {
+        return settings.failures();
+    }
+
+    /** Returns the nanoseconds since the pool was built. */
+    public long uptime() {
+        return now() - builtAt;
     }
 
     /** Returns how many workers there are. */
@@ -195,7 +235,17 @@ public final class Engine extends Host {
         return headcount.peak();
     }
 
-    /** Returns how messages refer to the pool. */
+    @Override
+    public Engine engine() {
+        return this;
+    }
+
+    @Override
+    public String name() {
+        return settings.name();
+    }
+
+    @Override
     public String label() {
         return "Pool " + Log.quote(settings.name());
     }
@@ -210,6 +260,15 @@ public final class Engine extends Host {
             hiring.hire();
         } else if (errand == Idlers.Errand.WAKE_SUPERVISOR) {
             sizing.start();
+        }
+    }
+
+    /** Calls a worker if work waits, for a caller with a task in hand or a lock held, which must not throw. */
+    public void callWorkerOrLog() {
+        try {
+            callWorkerIfWorkWaits();
+        } catch (Throwable trouble) {
+            Log.trouble(this, "could not call another worker", trouble);
         }
     }
 
@@ -236,13 +295,10 @@ public final class Engine extends Host {
         }
     }
 
-    private RejectedExecutionException refusal() {
-        totals.refused.increment();
-        if (lifecycle.isShutdown()) {
-            return new RejectedExecutionException(label() + " is shut down");
-        }
-        return new RejectedExecutionException(label() + " is full: its backlog is the size of " + backlog.load()
-                + " tasks, and its limit is " + settings.tuning().pendingLimit()
-                + ", one per 128 bytes of maximum heap. Submit more slowly or raise the heap size.");
+    /** Says why a task was refused at the pool's limit on its backlog. */
+    public String fullness() {
+        return label() + " is full: its backlog is the size of " + backlog.load() + " tasks, and its limit is "
+                + settings.tuning().pendingLimit()
+                + ", one per 128 bytes of maximum heap. Submit more slowly or raise the heap size.";
     }
 }

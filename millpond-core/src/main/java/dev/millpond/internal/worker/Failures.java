@@ -3,8 +3,8 @@ package dev.millpond.internal.worker;
 /** Where the failures go that have no Future. */
 public interface Failures {
     /** Reports what a user's task threw. */
-    void taskFailed(Object task, Throwable failure);
+    void taskFailed(Owner owner, Object task, Throwable failure);
 
     /** Reports why a thread could not be started, which is in the log already. */
-    void threadFailed(Throwable failure);
+    void threadFailed(Owner owner, Throwable failure);
 }

@@ -1,10 +1,12 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
+import dev.millpond.internal.queue.Ranking;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which queue one worker takes from, and for how long. While there are both, due timers and submissions alternate. A
+ * Which queue one worker takes from, and for how long. Priority comes first. At normal priority, groups
+ * alternate with the pool's own tasks, and among those, due timers alternate with submissions. A
  * turn on a lane is one task if tasks are long, and many if they are tiny, so the clock is read only now and then. After
  * a turn the worker goes to a lane that nobody has served since it last looked, so none starves. Otherwise it goes to its
  * own, or stays, which keeps cache lines on one core.
@@ -17,12 +19,16 @@ final class Feed extends Lane.Taker {
     private static final int CONTENDED = 4;
 
     private final Lane ready;
+    private final Turns turns;
+    private final Ranking ranking = new Ranking();
     private final Lane[] lanes;
     private final long[] progressSeen;
     private final int home;
     private int current;
     private boolean timersNext = true;
-    private boolean alternating;
+    private boolean turnsNext = true;
+    private boolean pickedTurns;
+    private int ration;
     private boolean contended;
     private int nanosPerTask;
     private int turnLength = 1;
@@ -31,6 +37,7 @@ final class Feed extends Lane.Taker {
 
     Feed(Backlog backlog) {
         this.ready = backlog.ready;
+        this.turns = backlog.turns;
         this.lanes = backlog.lanes;
         this.progressSeen = new long[lanes.length];
         this.home = wrap(Backlog.threadHash());
@@ -42,15 +49,36 @@ final class Feed extends Lane.Taker {
     Lane pick() {
         Lane submissions = laneWithWork();
         boolean timersDue = !ready.isEmpty();
+        int ranks = turns.waiting();
+        ration = Integer.MAX_VALUE;
+        pickedTurns = false;
+        if (ranks != 0) {
+            boolean ownWork = timersDue || submissions != null;
+            int normal = 1 << Ranking.NORMAL;
+            int rank = ranking.pick(ownWork ? ranks | normal : ranks);
+            ration = ranking.allowance();
+            pickedTurns = rank != Ranking.NORMAL || ((ranks & normal) != 0 && (turnsNext || !ownWork));
+            turnsNext = rank == Ranking.NORMAL ? !pickedTurns : turnsNext;
+            if (pickedTurns) {
+                return turns.lane(rank);
+            }
+        }
         boolean takeTimers = timersDue && (timersNext || submissions == null);
-        alternating = timersDue && submissions != null;
+        if (timersDue && submissions != null) {
+            ration = 1;
+        }
         timersNext = !takeTimers;
         return takeTimers ? ready : submissions;
     }
 
     /** Returns how many tasks may be taken from the queue just picked. */
     int allowance() {
-        return alternating ? 1 : leftInTurn;
+        return pickedTurns ? ration : Math.min(ration, leftInTurn);
+    }
+
+    /** Returns whether the queue just picked holds turns, and not tasks. */
+    boolean pickedTurns() {
+        return pickedTurns;
     }
 
     /** Leaves a lane that has run dry. Following right behind its submitter would take each cache line from under it. */
@@ -60,6 +88,7 @@ final class Feed extends Lane.Taker {
 
     /** Counts tasks against the turn, and returns whether that used it up. */
     boolean spend(int tasks) {
+        ranking.started(tasks);
         leftInTurn -= tasks;
         return leftInTurn <= 0;
     }
@@ -82,7 +111,8 @@ final class Feed extends Lane.Taker {
         current = nextLane();
         contended = lostRaces >= CONTENDED && current == previous;
         lostRaces = 0;
-        long perTask = (now - turnStart) / turnLength;
+        // A group's turn may have run more tasks than were left.
+        long perTask = (now - turnStart) / (turnLength - leftInTurn);
         // The few tasks of a short turn may be a fluke, so they never count as tiny.
         nanosPerTask = turnLength < LONGEST_TURN / 8 ? Integer.MAX_VALUE : (int) Math.min(perTask, Integer.MAX_VALUE);
         turnLength = (int) Math.max(1, Math.min(TURN_NANOS / (perTask + 1), Math.min(4 * turnLength, LONGEST_TURN)));

@@ -157,7 +157,7 @@ public final class Hiring {
     void tellHandler() {
         Throwable failure = unreported.get();
         if (failure != null && unreported.compareAndSet(failure, null)) {
-            engine.settings.failures().threadFailed(failure);
+            engine.settings.failures().threadFailed(engine, failure);
         }
     }
 

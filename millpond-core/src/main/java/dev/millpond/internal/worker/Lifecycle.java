@@ -1,23 +1,19 @@
 package dev.millpond.internal.worker;
 
-import dev.millpond.internal.task.Task;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 
 /**
  * A pool's shutdown.
  *
- * <p><b>Invariant.</b> A submission races with the closing of its own lane or stripe and with nothing else, so it is
- * refused or it is in the backlog. Workers leave only when the pool is <i>drained</i>: everything is closed, every job that
- * shutdown removed has been cancelled, and the backlog is empty. Nothing can be added to it then.
+ * <p><b>Invariant.</b> A submission races with the closing of its own lane, stripe or group and with nothing else, so it is
+ * refused or it is held. Workers leave only when the pool is <i>drained</i>: everything is closed, every job that
+ * shutdown removed has been cancelled, every group has terminated, and the backlog is empty. No task can be added then.
  */
 public final class Lifecycle {
     private final Engine engine;
     private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicInteger closingGroups = new AtomicInteger();
 
     /** Set before anything is closed. */
     private volatile boolean begun;
@@ -31,24 +27,65 @@ public final class Lifecycle {
         this.engine = engine;
     }
 
-    /** Refuses new tasks and cancels periodic ones. */
-    public void shutdown() {
-        if (!isShutdown()) {
-            finish(close(engine.backlog::close));
+    /** Stops the pool, and with the given action its groups. The discards are counted, but not yet announced. */
+    public void stop(Stop stop, Discards discards, Runnable stopGroups) {
+        lock.lock();
+        try {
+            begun = true;
+            settled = false;
+            // The lanes first: a pool that gains its first rule moves their tasks into a group.
+            engine.backlog.close(stop).forEach(entry -> discards.add(engine, entry));
+            stopGroups.run();
+            discards.count();
+        } finally {
+            settled = true;
+            lock.unlock();
         }
-        // If no thread at all could be started for what is left, no later submission will try again.
+        if (stop.interrupts()) {
+            stopping = true;
+            engine.seats.all().forEach(Seat::stop);
+        }
+        releaseIfDrained();
+    }
+
+    /** Tries again to start a worker for what is left, since no later submission will. */
+    public void ensureWorker() {
         if (engine.workers() == 0 && !engine.backlog.isEmpty()) {
             engine.callWorker();
         }
     }
 
-    /** Refuses new tasks, interrupts running ones, and cancels and returns those that have not started. */
-    public List<Runnable> shutdownNow() {
-        List<Runnable> discarded = close(engine.backlog::closeAndDrain);
-        stopping = true;
-        engine.crew.threads().forEach(Thread::interrupt);
-        finish(discarded);
-        return discarded;
+    /** Discards what is pending in the lanes and the ready queue. The discards are not counted yet. */
+    public void discardPending(Discards discards) {
+        lock.lock();
+        boolean wasSettled = settled;
+        try {
+            settled = false;
+            engine.backlog.removePending().forEach(entry -> discards.add(engine, entry));
+        } finally {
+            settled = wasSettled;
+            lock.unlock();
+        }
+        releaseIfDrained();
+    }
+
+    /** Does something that no shutdown may overlap or come before. */
+    public void unlessShutdown(Runnable action) {
+        lock.lock();
+        try {
+            if (!begun) {
+                action.run();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Changes how many groups the pool's end waits for. Only the action given to {@link #stop} adds any. */
+    public void countClosingGroups(int change) {
+        if (closingGroups.addAndGet(change) == 0) {
+            releaseIfDrained();
+        }
     }
 
     /** Returns whether submissions are refused. It waits out a shutdown in progress, so that the two always agree. */
@@ -67,14 +104,14 @@ public final class Lifecycle {
         return true;
     }
 
-    /** Returns whether {@link #shutdownNow} has been called. */
+    /** Returns whether running tasks have been told to stop. */
     boolean isStopping() {
         return stopping;
     }
 
     boolean isDrained() {
         // Read twice: a shutdownNow may have emptied the backlog in between, and not yet cancelled what it took.
-        return settled && engine.backlog.isEmpty() && settled;
+        return settled && closingGroups.get() == 0 && engine.backlog.isEmpty() && settled;
     }
 
     /** Lets the threads go if nothing is left. Whoever may have made that so calls this. */
@@ -82,50 +119,8 @@ public final class Lifecycle {
         if (isDrained()) {
             engine.idlers.rouseAll();
             engine.supervisor.rouse();
+            engine.errands.rouse();
             engine.crew.endIfDrained();
-        }
-    }
-
-    private List<Runnable> close(Supplier<List<Runnable>> closeBacklog) {
-        lock.lock();
-        try {
-            begun = true;
-            settled = false;
-            List<Runnable> discarded = new ArrayList<>();
-            for (Runnable entry : closeBacklog.get()) {
-                if (!(entry instanceof Task task) || task.discard()) {
-                    discarded.add(entry);
-                }
-            }
-            engine.totals.cancelledUnstarted.add(discarded.size());
-            return discarded;
-        } finally {
-            settled = true;
-            lock.unlock();
-        }
-    }
-
-    /** Runs the user code that hangs on discarded tasks. It comes last, so that it holds up no waiter and no worker. */
-    private void finish(List<Runnable> discarded) {
-        releaseIfDrained();
-        discarded.forEach(this::cancelIfFuture);
-        for (Runnable entry : discarded) {
-            if (entry instanceof Task task) {
-                task.announce();
-            }
-        }
-    }
-
-    private void cancelIfFuture(Runnable entry) {
-        // A completion service's wrapper, if cancelled, would hand out its inner Future as finished though it never is.
-        if (entry instanceof Future<?> future
-                && !(entry instanceof Task)
-                && entry.getClass().getEnclosingClass() != ExecutorCompletionService.class) {
-            try {
-                future.cancel(false);
-            } catch (Throwable failure) {
-                engine.report(entry, failure);
-            }
         }
     }
 }

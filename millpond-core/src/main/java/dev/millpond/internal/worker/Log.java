@@ -18,9 +18,9 @@ public final class Log {
     }
 
     /** Warns of something that went wrong in the pool itself. That is often a full heap, so this never throws. */
-    static void trouble(Engine engine, String what, Throwable cause) {
+    public static void trouble(Owner owner, String what, Throwable cause) {
         try {
-            write(Level.WARNING, engine.label() + ": " + what, cause);
+            write(Level.WARNING, owner.label() + ": " + what, cause);
         } catch (Throwable outOfMemory) {
             // There is no way left to say it.
         }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 
 /**
- * Keeps a worker that waits for a task of its own pool from waiting for ever. While the pool can grow, another worker
+ * Keeps a callback that waits for a task of its own pool from waiting for ever. While the pool can grow, another worker
  * takes its place. When it cannot, the waiter runs that task itself, and no other.
  *
  * <p>The pool may fill up after the waiter has parked. So until the task starts, the waiter looks again now and then,
@@ -27,70 +27,73 @@ public final class NestedWaits {
         this.engine = engine;
     }
 
-    /** Returns whether the caller is one of the pool's workers. */
-    public boolean isNested() {
-        return engine.totals.ofCurrentThread() != null;
-    }
-
     /**
-     * Returns when the latch is open, or when none of the tasks is waiting to start. On a thread that is not one of the
-     * pool's workers it returns at once.
+     * Returns when the latch is open, or when none of the tasks is waiting to start. On a thread that runs none of the
+     * pool's callbacks it returns at once.
      */
     public void awaitStart(List<? extends Task> tasks, CountDownLatch done) throws InterruptedException {
-        Tally tally = engine.totals.ofCurrentThread();
-        if (tally == null) {
+        Seat seat = engine.seats.current();
+        if (seat == null) {
             return;
         }
         long pause = FIRST_PAUSE_NANOS;
         for (Task task : tasks) {
-            while (done.getCount() > 0 && task.isUnstarted() && !runIfExhausted(tally, task)) {
-                standAside(tally, done, Math.max(pause, nanosUntilDue(task)));
+            while (done.getCount() > 0 && task.isUnstarted() && !Owner.of(task).runInside(seat, task)) {
+                standAside(seat, done, Math.max(pause, nanosUntilDue(task)));
                 pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
             }
         }
     }
 
-    /** Runs the task if the caller is a worker and no other could. Returns whether the task has then ended. */
-    boolean runIfExhausted(Task task) throws InterruptedException {
-        Tally tally = engine.idlers.isExhausted() ? engine.totals.ofCurrentThread() : null;
-        return tally != null && task.isUnstarted() && runIfExhausted(tally, task) && task.isDone();
+    /** Runs the task if the caller is a callback and nobody else could. Returns whether the task has then ended. */
+    public boolean runIfNobodyElseCan(Task task) throws InterruptedException {
+        Seat seat = engine.seats.current();
+        return seat != null && task.isUnstarted() && Owner.of(task).runInside(seat, task) && task.isDone();
     }
 
-    private boolean runIfExhausted(Tally tally, Task task) throws InterruptedException {
-        if (engine.backlog.keepsOrder()) {
-            throw new IllegalStateException(engine.label() + " has one thread, which runs its tasks in order, so a task"
-                    + " cannot wait for a later one; use the job's stage(), or allow more threads");
+    /** Returns whether a task that needs a worker can get none but the waiting one. */
+    public boolean isLastHope(Seat seat) {
+        if (seat.isWorker() && engine.backlog.keepsOrder()) {
+            throw outOfOrder(engine.label() + " has one thread", "allow more threads");
         }
-        if (!engine.idlers.isExhausted() || task.isPeriodic() || nanosUntilDue(task) > 0) {
+        return seat.isWorker() && engine.idlers.isExhausted();
+    }
+
+    /** Returns the error for a wait that could only end by breaking an order. */
+    public static IllegalStateException outOfOrder(String cause, String remedy) {
+        return new IllegalStateException(cause + ", which runs its tasks in order, so a task cannot wait for a later"
+                + " one; use the job's stage(), or " + remedy);
+    }
+
+    /** Runs one of the engine's own tasks. */
+    boolean runInside(Seat seat, Task task) throws InterruptedException {
+        if (!isLastHope(seat) || task.isPeriodic() || nanosUntilDue(task) > 0) {
             return false;
         }
-        // If the stack is to overflow, it must do so in the waiter, and not between starting the task and ending it.
-        reserveStack(RESERVED_FRAMES);
-        tally.nesting.enter(task);
+        reserveStack();
+        Frame frame = new Frame(engine);
+        frame.entry = task;
+        seat.enter(frame);
         try {
-            tally.count(task.execute(tally.number));
-        } finally {
-            tally.nesting.leave();
-            if (engine.lifecycle.isStopping()) {
-                Thread.currentThread().interrupt();
+            boolean wasArmed = task instanceof TimerNode timer && engine.disarm(timer, false);
+            seat.run(engine, task);
+            if (!wasArmed) {
+                engine.backlog.noteDeadEntry();
             }
-        }
-        if (!(task instanceof TimerNode timer && engine.disarm(timer, false))) {
-            engine.backlog.noteDeadEntry();
+        } finally {
+            seat.leave(frame);
         }
         return true;
     }
 
-    private void standAside(Tally tally, CountDownLatch done, long nanos) throws InterruptedException {
-        reserveStack(RESERVED_FRAMES);
-        engine.idlers.change(Headcount.START_WAITING);
-        tally.nesting.setWaiting(true);
+    private void standAside(Seat seat, CountDownLatch done, long nanos) throws InterruptedException {
+        reserveStack();
+        seat.standAside();
         try {
             engine.callWorkerIfWorkWaits();
             var unused = done.await(nanos, NANOSECONDS);
         } finally {
-            tally.nesting.setWaiting(false);
-            engine.changeHeadcount(Headcount.STOP_WAITING);
+            seat.comeBack();
         }
     }
 
@@ -98,7 +101,12 @@ public final class NestedWaits {
         return task instanceof TimerNode timer ? timer.deadline() - engine.now() : 0;
     }
 
-    private static int reserveStack(int frames) {
-        return frames == 0 ? 0 : reserveStack(frames - 1) + 1;
+    /** If the stack is to overflow, it must do so in the waiter, and not between starting a task and ending it. */
+    public static void reserveStack() {
+        var unused = descend(RESERVED_FRAMES);
+    }
+
+    private static int descend(int frames) {
+        return frames == 0 ? 0 : descend(frames - 1) + 1;
     }
 }

@@ -36,7 +36,7 @@ final class Observer {
 
     /** Looks at the worker, the given time after the last look. */
     Activity look(long nanos) {
-        Thread thread = tally.worker;
+        Seat seat = tally.seat;
         boolean inCallback = tally.isBusy();
         long callbacks = tally.callbacks();
         finished = callbacks - callbacksSeen;
@@ -45,14 +45,14 @@ final class Observer {
         wasInCallback = inCallback;
         nanosInCallback = same ? nanosInCallback + nanos : 0;
 
-        boolean watched = thread != null && inCallback && !tally.nesting.isWaiting();
+        boolean watched = seat != null && inCallback && !seat.isAside();
         boolean blocked = false;
-        if (thread == null
+        if (seat == null
                 || !watched
                 || finished * SHORTEST_BLOCKING_TASK_NANOS > nanos + SHORTEST_BLOCKING_TASK_NANOS) {
             history.skip();
-        } else if (thread.getState() == Thread.State.RUNNABLE) {
-            blocked = history.isBlocked(thread, tally.kernelThread, nanos);
+        } else if (seat.thread.getState() == Thread.State.RUNNABLE) {
+            blocked = history.isBlocked(seat.thread, tally.kernelThread, nanos);
         } else {
             history.skip();
             blocked = true;
@@ -78,10 +78,11 @@ final class Observer {
     /** Returns what the worker is waiting for, if that can be seen. */
     @Nullable
     Object blocker() {
-        Thread thread = tally.worker;
-        if (thread == null) {
+        Seat seat = tally.seat;
+        if (seat == null) {
             return null;
         }
+        Thread thread = seat.thread;
         return thread.getState() == Thread.State.BLOCKED ? ANY_MONITOR : LockSupport.getBlocker(thread);
     }
 }

@@ -7,9 +7,9 @@ import java.util.function.Predicate;
  * the park would have cost, and every spin is charged its length. When the balance runs out, spins are skipped, apart
  * from a probe that grows ever rarer.
  *
- * <p>Threads may share one. Its fields then race, which can only cost or save a spin.
+ * <p>A virtual thread never spins. Threads may share one. Its fields then race, which can only cost or save a spin.
  */
-final class Spinner {
+public final class Spinner {
     /** About the processor time that a park and an unpark take, so also the longest spin that can pay. */
     private static final int PARK_NANOS = 20_000;
 
@@ -31,7 +31,7 @@ final class Spinner {
     private int probeGap = 1;
 
     /** Makes a spinner that spins for {@code leastNanos} even when it has not been paying. */
-    Spinner(int processors, int leastNanos) {
+    public Spinner(int processors, int leastNanos) {
         this.enabled = processors > 1;
         this.leastNanos = leastNanos;
     }
@@ -43,13 +43,13 @@ final class Spinner {
      *     cache line from under it, so it is given a lead.
      */
     @SuppressWarnings("ThreadPriorityCheck")
-    <T> boolean spinUntil(T subject, Predicate<? super T> condition, long stream, long maxNanos) {
+    public <T> boolean spinUntil(T subject, Predicate<? super T> condition, long stream, long maxNanos) {
         boolean skipping = skips > 0;
         long limit = Math.min(maxNanos, skipping ? leastNanos : balance > 0 ? PARK_NANOS : PROBE_NANOS);
         if (skipping) {
             skips--;
         }
-        if (!enabled || limit <= 0) {
+        if (!enabled || limit <= 0 || VirtualThreads.isCurrent()) {
             return false;
         }
         long lead = Math.min(stream * LEAD_NANOS_PER_TASK, Math.min(LONGEST_LEAD_NANOS, limit));

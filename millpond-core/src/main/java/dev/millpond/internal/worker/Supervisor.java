@@ -2,18 +2,22 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
+import dev.millpond.internal.timer.TimerNode;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one internal thread. It sizes the pool, queues due timers that no worker has seen, and tries again after a failed
+ * The one internal thread. It sizes the pool, carries out time limits, queues due timers that no worker has seen, and tries again after a failed
  * hire. It runs no task, starts on first need, and ends when the pool has no worker and nothing to do.
  */
-final class Supervisor {
+public final class Supervisor {
     private final Engine engine;
     private volatile @Nullable Sleeper onDuty;
     private final ReentrantLock starting = new ReentrantLock();
     private volatile boolean lastStartFailed;
+    private final Set<Object> held = ConcurrentHashMap.newKeySet();
 
     Supervisor(Engine engine) {
         this.engine = engine;
@@ -33,6 +37,16 @@ final class Supervisor {
         if (onDuty == null) {
             start(NEVER);
         }
+    }
+
+    /** Keeps work that no worker's queue holds from being collected, and the JVM from exiting on it, until {@link #letGo}. */
+    public void hold(Object work) {
+        held.add(work);
+        ensureStarted();
+    }
+
+    public void letGo(Object work) {
+        held.remove(work);
     }
 
     boolean failedToStart() {
@@ -97,6 +111,7 @@ final class Supervisor {
     private boolean lookRound(Sleeper sleeper) {
         sleeper.clear();
         Backlog backlog = engine.backlog;
+        engine.deadlines.expire(engine.now());
         long checkAt = engine.hiring.checkArrivals(engine.now());
         if (engine.workers() == 0) {
             // No worker is there to skip cancelled tasks, and they must not hold up a shutdown.
@@ -119,7 +134,10 @@ final class Supervisor {
             readyUntil = NEVER;
         }
         long hiringAt = Math.min(checkAt, engine.hiring.retryAt());
-        sleeper.sleep(Math.min(Math.min(coverTime(), readyUntil), Math.min(sampleAt, hiringAt)), 0);
+        long timersAt = Math.min(Math.min(coverTime(), readyUntil), engine.deadlines.timers.attention());
+        // Nobody says when the last hold or time limit goes, so that one thread can serve many that come in a row.
+        long leaveAt = engine.workers() == 0 ? TimerNode.after(now, engine.settings.keepAliveNanos()) : NEVER;
+        sleeper.sleep(Math.min(Math.min(timersAt, leaveAt), Math.min(sampleAt, hiringAt)), 0);
         return true;
     }
 
@@ -128,6 +146,9 @@ final class Supervisor {
     }
 
     private boolean isNeeded() {
-        return engine.workers() > 0 || !engine.backlog.isEmpty();
+        return engine.workers() > 0
+                || !engine.backlog.isEmpty()
+                || !engine.deadlines.timers.isEmpty()
+                || !held.isEmpty();
     }
 }

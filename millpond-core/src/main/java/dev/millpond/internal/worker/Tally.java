@@ -1,8 +1,6 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.task.Outcome;
-import dev.millpond.internal.task.Task;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -22,9 +20,8 @@ final class Tally {
     /** Stands for the worker in a running task's state, where a reference would cost a write barrier. */
     final int number;
 
-    volatile @Nullable Thread worker;
+    volatile @Nullable Seat seat;
     volatile @Nullable KernelThread kernelThread;
-    final Nesting nesting = new Nesting();
 
     // The JVM keeps a class's longs together and in order.
     private long a0, a1, a2, a3, a4, a5, a6, a7;
@@ -48,11 +45,6 @@ final class Tally {
 
     boolean isBusy() {
         return busy != 0;
-    }
-
-    /** Interrupts a task that the worker is running. */
-    void interrupt(Task task) {
-        nesting.interrupt(task, Objects.requireNonNull(worker));
     }
 
     void count(@Nullable Outcome outcome) {

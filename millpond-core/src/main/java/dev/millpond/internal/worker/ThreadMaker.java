@@ -69,7 +69,7 @@ public final class ThreadMaker {
 
     Thread worker(Runnable body) {
         if (factory == null) {
-            return make(body, String.valueOf(lastIndex.incrementAndGet()), daemon, stackSize);
+            return make(body, poolName + "-" + lastIndex.incrementAndGet(), daemon, stackSize);
         }
         Thread thread = factory.newThread(body);
         if (thread == null || thread.getState() != Thread.State.NEW) {
@@ -82,18 +82,35 @@ public final class ThreadMaker {
 
     /** Makes a thread that holds the JVM open if a worker would, since at times it is the only one that the pool has. */
     Thread supervisor(Runnable body) {
-        return make(body, "supervisor", daemon, 0);
+        return make(body, poolName + "-supervisor", daemon, 0);
+    }
+
+    Thread reserve(Runnable body) {
+        return named(body, poolName + "-reserve");
+    }
+
+    /** Makes a thread that runs callbacks but is not a worker. */
+    public Thread named(Runnable body, String name) {
+        return make(body, name, daemon, stackSize);
+    }
+
+    /** Makes a virtual thread. */
+    public Thread virtual(Runnable body, String name) {
+        Thread thread = VirtualThreads.unstarted(body);
+        thread.setName(name);
+        thread.setContextClassLoader(origin.loader());
+        return thread;
     }
 
     /** Makes a short-lived thread on which to call the user's factory, whose threads inherit from their maker. */
     Thread starter(Runnable body) {
-        return make(body, "starter", false, 0);
+        return make(body, poolName + "-starter", false, 0);
     }
 
     // AccessController is called only on the releases that need it, and the priority is the user's choice.
     @SuppressWarnings({"removal", "ThreadPriorityCheck"})
-    private Thread make(Runnable body, String suffix, boolean isDaemon, long stackBytes) {
-        PrivilegedAction<Thread> construct = () -> construct(origin.group(), body, poolName + "-" + suffix, stackBytes);
+    private Thread make(Runnable body, String name, boolean isDaemon, long stackBytes) {
+        PrivilegedAction<Thread> construct = () -> construct(origin.group(), body, name, stackBytes);
         Thread thread = Runtime.version().feature() < RELEASE_WITHOUT_ACCESS_CONTEXT
                 ? java.security.AccessController.doPrivileged(construct)
                 : construct.run();

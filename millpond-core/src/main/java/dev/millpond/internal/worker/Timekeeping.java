@@ -55,7 +55,7 @@ final class Timekeeping {
         int count = engine.backlog.collectDue(now);
         engine.punctuality.collected(count, now, timers.attention() > now);
         // The same look tells the supervisor whether the callback is a long one, which calls for a new keeper.
-        if (count > (startsFirst && timers.isEmpty() ? 1 : 0)) {
+        if (count > (startsFirst && timers.isEmpty() && !engine.backlog.hasTurns() ? 1 : 0)) {
             coverFrom(engine.punctuality.collectAt(now));
         }
         ensureWatched();

@@ -2,10 +2,11 @@ package dev.millpond.internal.worker;
 
 import dev.millpond.internal.task.Outcome;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,14 @@ public final class Totals {
     private final List<Tally> tallies = new CopyOnWriteArrayList<>();
 
     private final Queue<Tally> unlent = new ArrayDeque<>();
+    private final Map<Outcome, LongAdder> endedElsewhere = new EnumMap<>(Outcome.class);
+    private final LongAdder refused = new LongAdder();
 
-    private final Map<Thread, Tally> lent = new ConcurrentHashMap<>();
-
-    final LongAdder cancelledUnstarted = new LongAdder();
-    final LongAdder refused = new LongAdder();
-
-    Totals() {}
+    Totals() {
+        for (Outcome outcome : Outcome.values()) {
+            endedElsewhere.put(outcome, new LongAdder());
+        }
+    }
 
     /** Lends a tally to the calling worker. */
     synchronized Tally lend(@Nullable KernelThread kernelThread) {
@@ -31,15 +33,12 @@ public final class Totals {
             tally = new Tally(tallies.size());
             tallies.add(tally);
         }
-        lent.put(Thread.currentThread(), tally);
         tally.kernelThread = kernelThread;
-        tally.worker = Thread.currentThread();
         return tally;
     }
 
     synchronized void giveBack(Tally tally) {
-        lent.remove(Thread.currentThread());
-        tally.worker = null;
+        tally.seat = null;
         unlent.add(tally);
     }
 
@@ -48,14 +47,17 @@ public final class Totals {
         return tallies;
     }
 
-    /** Returns the calling thread's tally, if it is one of this pool's workers. */
-    @Nullable
-    Tally ofCurrentThread() {
-        return lent.get(Thread.currentThread());
+    /** Counts tasks that did not end on a worker. */
+    public void count(Outcome outcome, long tasks) {
+        Objects.requireNonNull(endedElsewhere.get(outcome)).add(tasks);
+    }
+
+    public void countRefusal() {
+        refused.increment();
     }
 
     long ended(Outcome outcome) {
-        long sum = outcome == Outcome.CANCELLED ? cancelledUnstarted.sum() : 0;
+        long sum = Objects.requireNonNull(endedElsewhere.get(outcome)).sum();
         for (Tally tally : tallies) {
             sum += tally.ended(outcome);
         }
@@ -69,11 +71,6 @@ public final class Totals {
             busy += tally.isBusy() ? 1 : 0;
         }
         return busy;
-    }
-
-    /** Returns how many tasks are running inside another's wait for them. */
-    public int nestedTasks() {
-        return tallies.stream().mapToInt(tally -> tally.nesting.depth()).sum();
     }
 
     /** Returns how many submissions were refused. */

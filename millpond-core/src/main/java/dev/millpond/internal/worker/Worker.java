@@ -1,8 +1,6 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
-import dev.millpond.internal.task.Outcome;
-import dev.millpond.internal.task.Task;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +67,7 @@ final class Worker {
     private final Idlers idlers;
     private final Standby standby;
     private final Tally tally;
+    private final Seat seat;
     private final Feed feed;
     private final Spinner spinner;
     private final Napping napping;
@@ -78,6 +77,9 @@ final class Worker {
     private boolean searching = true;
 
     private boolean wokeForTimer;
+
+    /** Whether this worker's last turn may have placed another, for which it has called nobody. */
+    private boolean tookTurn;
 
     /** How many tasks this worker has run since it last ran out. */
     private long streak;
@@ -94,6 +96,13 @@ final class Worker {
         this.parking = new Parking(engine);
         // Last, since nobody would give it back if making the rest failed.
         this.tally = engine.totals.lend(KernelThread.current());
+        try {
+            this.seat = engine.seats.take(tally);
+        } catch (Throwable outOfMemory) {
+            engine.totals.giveBack(tally);
+            throw outOfMemory;
+        }
+        tally.seat = seat;
     }
 
     void work() {
@@ -106,6 +115,7 @@ final class Worker {
                 LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
             }
         }
+        engine.seats.vacate(seat);
         engine.totals.giveBack(tally);
         engine.workerRetired();
     }
@@ -119,7 +129,7 @@ final class Worker {
         int heard = news.get();
         int excess = idlers.excess();
         // A keeper may run the timer that it woke for, which is what makes that punctual in a pool at its target.
-        if (excess > (wokeForTimer ? 1 : 0) || (excess > 0 && backlog.ready.isEmpty())) {
+        if (excess > (wokeForTimer ? 1 : 0) || (excess > 0 && backlog.ready.isEmpty() && !backlog.hasTurns())) {
             startSearching();
             return Step.PARK;
         }
@@ -129,6 +139,10 @@ final class Worker {
             return Step.SEARCH;
         }
         int most = excess > 0 ? 1 : feed.allowance();
+        if (feed.pickedTurns()) {
+            return takeTurn(lane, most);
+        }
+        Frame frame = new Frame(engine);
         int ran = 0;
         do {
             Runnable entry = lane.poll(feed);
@@ -136,13 +150,18 @@ final class Worker {
                 feed.moveOn();
                 break;
             }
+            frame.entry = entry;
             if (ran == 0) {
-                becomeBusy();
+                seat.setFrame(frame);
+                stopSearching();
+                // Only now, or the time that starting a thread takes would look like the task's own computing.
+                tally.setBusy(true);
             }
             run(entry, tally);
         } while (++ran < most && news.get() == heard);
         streak += ran;
         if (ran > 0) {
+            seat.setFrame(null);
             engine.hiring.tellHandler();
             // What follows may wait for the pool's own locks, which must not look like a blocked task.
             tally.setBusy(false);
@@ -150,19 +169,30 @@ final class Worker {
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
 
-    private void becomeBusy() {
-        if (searching) {
-            searching = false;
-            idlers.stopSearching();
-            try {
-                engine.callWorkerIfWorkWaits();
-            } catch (Throwable trouble) {
-                // The task in hand must not be dropped.
-                Log.trouble(engine, "could not call another worker", trouble);
-            }
+    /** Gives one group a turn. */
+    private Step takeTurn(Lane lane, int most) {
+        Runnable turn = lane.poll(feed);
+        if (turn == null) {
+            return Step.RUN;
         }
-        // Only now, or the time that starting a thread takes would look like the task's own computing.
-        tally.setBusy(true);
+        stopSearching();
+        tookTurn = true;
+        int ran = ((Turn) turn).take(seat, most);
+        streak += ran;
+        engine.hiring.tellHandler();
+        return feed.spend(Math.max(1, ran)) ? Step.END_TURN : Step.RUN;
+    }
+
+    /** Passes the search on, now that this worker has something in hand. */
+    private void stopSearching() {
+        if (searching) {
+            idlers.stopSearching();
+        }
+        if (searching || tookTurn) {
+            searching = false;
+            tookTurn = false;
+            engine.callWorkerOrLog();
+        }
     }
 
     private void run(Runnable entry, Tally tally) {
@@ -170,17 +200,7 @@ final class Worker {
         if (Thread.interrupted() && engine.lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
         }
-        tally.count(entry instanceof Task task ? task.execute(tally.number) : runPlain(entry));
-    }
-
-    private Outcome runPlain(Runnable entry) {
-        try {
-            entry.run();
-            return Outcome.COMPLETED;
-        } catch (Throwable failure) {
-            engine.report(entry, failure);
-            return Outcome.FAILED;
-        }
+        tally.count(Seat.run(engine, entry, tally.number));
     }
 
     private Step endTurn() {

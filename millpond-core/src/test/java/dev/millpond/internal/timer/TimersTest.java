@@ -16,15 +16,15 @@ class TimersTest {
 
     @Test
     void onlyATimerThatMovesAttentionIsFirst() {
-        assertThat(timers.arm(node(50, 0), 0, true)).isEqualTo(Arming.FIRST);
-        assertThat(timers.arm(node(60, 0), 0, true)).isEqualTo(Arming.ARMED);
-        assertThat(timers.arm(node(40, 0), 0, true)).isEqualTo(Arming.FIRST);
+        assertThat(timers.arm(node(50, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.FIRST);
+        assertThat(timers.arm(node(60, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.ARMED);
+        assertThat(timers.arm(node(40, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.FIRST);
         assertThat(timers.attention()).isEqualTo(40);
     }
 
     @Test
     void theOnlyTimerIsFirstEvenIfItNeverComes() {
-        assertThat(timers.arm(node(TimerNode.NEVER, 0), 0, true)).isEqualTo(Arming.FIRST);
+        assertThat(timers.arm(node(TimerNode.NEVER, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.FIRST);
         assertThat(timers.isEmpty()).isFalse();
     }
 
@@ -48,10 +48,10 @@ class TimersTest {
         room = BATCH;
         Node periodic = armed(1, 0);
         armed(2, 0);
-        assertThat(timers.arm(node(3, 0), 0, true)).isEqualTo(Arming.FULL);
+        assertThat(timers.arm(node(3, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.FULL);
 
         assertThat(timers.cancel(periodic, false)).isEqualTo(Cancel.REMOVED);
-        assertThat(timers.arm(periodic, 0, false)).isIn(Arming.ARMED, Arming.FIRST);
+        assertThat(timers.arm(periodic, 0, Timers.Claim.REPEAT)).isIn(Arming.ARMED, Arming.FIRST);
         assertThat(timers.accepted()).isEqualTo(2);
     }
 
@@ -63,8 +63,8 @@ class TimersTest {
 
         assertThat(timers.close(node -> node != kept)).containsExactlyInAnyOrder(one, other);
 
-        assertThat(timers.arm(node(4, 0), 0, true)).isEqualTo(Arming.CLOSED);
-        assertThat(timers.arm(other, 0, false)).isEqualTo(Arming.CLOSED);
+        assertThat(timers.arm(node(4, 0), 0, Timers.Claim.NEW)).isEqualTo(Arming.CLOSED);
+        assertThat(timers.arm(other, 0, Timers.Claim.REPEAT)).isEqualTo(Arming.CLOSED);
         assertThat(timers.cancel(kept, true)).isEqualTo(Cancel.REMOVED_LAST);
         assertThat(timers.cancelled()).isOne();
         assertThat(timers.isEmpty()).isTrue();
@@ -72,7 +72,7 @@ class TimersTest {
 
     private Node armed(long deadline, int stripe) {
         Node node = node(deadline, stripe);
-        assertThat(timers.arm(node, 0, true)).isIn(Arming.ARMED, Arming.FIRST);
+        assertThat(timers.arm(node, 0, Timers.Claim.NEW)).isIn(Arming.ARMED, Arming.FIRST);
         return node;
     }
 

@@ -1,0 +1,58 @@
+package dev.millpond;
+
+import dev.millpond.internal.task.Outcome;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose task returns a stage. It stays running, without a thread, until that ends. Only a group's node can hold it. */
+final class AsyncJob<T extends @Nullable Object> extends FullJob<T> {
+    private @Nullable CompletionStage<?> awaited;
+    private int runnerNumber;
+
+    AsyncJob(Group group, Object task, Terms terms, Audience audience) {
+        super(group, group.node, task, true, terms, audience);
+    }
+
+    @Override
+    protected @Nullable Outcome returned(int runner, @Nullable Object result) {
+        if (!(result instanceof CompletionStage<?> stage)) {
+            return fail(
+                    runner, new NullPointerException("An asynchronous task must return a stage, but returned null"));
+        }
+        awaited = stage;
+        runnerNumber = runner;
+        return null;
+    }
+
+    @Override
+    protected boolean awaitsStage() {
+        return awaited != null;
+    }
+
+    @Override
+    protected void endWithStage(Consumer<Outcome> ended) {
+        CompletionStage<?> stage = Objects.requireNonNull(awaited);
+        awaited = null;
+        // A stage is the user's code, and may call back and then throw.
+        AtomicBoolean called = new AtomicBoolean();
+        BiConsumer<@Nullable Object, @Nullable Throwable> end = (value, failure) -> {
+            if (!called.getAndSet(true)) {
+                ended.accept(failure == null ? complete(runnerNumber, value) : fail(runnerNumber, causeOf(failure)));
+            }
+        };
+        try {
+            var unused = stage.whenComplete(end);
+        } catch (Throwable failure) {
+            end.accept(null, failure);
+        }
+    }
+
+    private static Throwable causeOf(Throwable failure) {
+        return failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
+    }
+}

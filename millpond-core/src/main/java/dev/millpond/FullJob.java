@@ -1,0 +1,174 @@
+package dev.millpond;
+
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Deadlines.Deadline;
+import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Owner;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A job with {@link Terms} or an id: it restores its context, and ends at its time limits. */
+sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits PeriodicJob, AsyncJob {
+    /** Who hears how a job ends. */
+    enum Audience {
+        FUTURE,
+        /** It has an id, and its failures go to the error handler. */
+        POSTER,
+        /** It stands for a task given to {@code execute}, whose failures go there too. */
+        NOBODY
+    }
+
+    /** With its id and a deadline, such a job takes the memory of this many more small tasks. */
+    private static final int BULK = 2;
+
+    final Terms terms;
+    final long id;
+    private final Group group;
+    private final Audience audience;
+    private final ContextHook.@Nullable Captured context;
+    private final @Nullable Deadline queueLimit;
+
+    /** Only the thread that runs the job, or ends it afterwards, touches this. */
+    private @Nullable Deadline runLimit;
+
+    FullJob(Group group, Owner owner, Object task, boolean isCallable, Terms terms, Audience audience) {
+        super(owner, task, isCallable);
+        this.group = group;
+        this.terms = terms;
+        this.audience = audience;
+        this.context = terms.context() == null
+                ? null
+                : Objects.requireNonNull(terms.context().capture(), "The context hook captured null");
+        this.id = audience == Audience.POSTER ? group.posts.nextId() : 0;
+        boolean expires = terms.maxQueueWait() != NEVER && audience != Audience.NOBODY;
+        this.queueLimit = expires ? new Deadline(owner.engine(), this::expireInQueue) : null;
+    }
+
+    boolean belongsTo(Group other) {
+        return group.node.isWithin(other.node);
+    }
+
+    @Override
+    void offering() {
+        engine().backlog.intake.weigh(BULK);
+        if (id != 0) {
+            group.posts.add(this);
+        }
+    }
+
+    @Override
+    void accepted() {
+        if (queueLimit != null) {
+            long now = engine().now();
+            engine().deadlines.arm(queueLimit, now, after(Math.max(now, deadline()), terms.maxQueueWait()));
+        }
+    }
+
+    @Override
+    void refused() {
+        discard();
+    }
+
+    @Override
+    public @Nullable Outcome execute(int runner) {
+        // The supervisor may be late, and the task must not gain by that.
+        if (queueLimit != null && queueLimit.deadline() <= engine().now()) {
+            expireInQueue();
+        }
+        return super.execute(runner);
+    }
+
+    @Override
+    @SuppressWarnings("try") // The scope is only there to be closed.
+    protected @Nullable Object invoke(Object task, boolean isCallable) throws Exception {
+        disarm(queueLimit);
+        if (terms.maxRunTime() != NEVER) {
+            long now = engine().now();
+            runLimit = new Deadline(engine(), this::expireInRun);
+            engine().deadlines.arm(runLimit, now, after(now, terms.maxRunTime()));
+        }
+        try (AutoCloseable scope = context == null ? null : context.enter()) {
+            return super.invoke(task, isCallable);
+        }
+    }
+
+    final void endRunLimit() {
+        disarm(runLimit);
+        runLimit = null;
+    }
+
+    @Override
+    protected void left() {
+        disarm(queueLimit);
+        endRunLimit();
+        engine().backlog.intake.weigh(-BULK);
+        if (id != 0) {
+            group.posts.remove(this);
+        }
+    }
+
+    private void disarm(@Nullable Deadline limit) {
+        if (limit != null) {
+            engine().deadlines.disarm(limit);
+        }
+    }
+
+    private void expireInQueue() {
+        Object task = given();
+        if (task != null && expireUnstarted()) {
+            try {
+                followUp(task);
+            } finally {
+                host().withdraw(this);
+            }
+        }
+    }
+
+    private void expireInRun() {
+        Object task = given();
+        if (task != null && expireRunning()) {
+            followUp(task);
+        }
+    }
+
+    private void followUp(Object task) {
+        boolean reports = reportsFailure();
+        if (reports || hasStage()) {
+            Owner.of(this).followUp(() -> {
+                if (reports) {
+                    report(task, failure());
+                }
+                announce();
+            });
+        }
+    }
+
+    @Override
+    protected TimeoutException timeout(boolean started) {
+        String limit = started
+                ? " ran for longer than its maxRunTime of " + Duration.ofNanos(terms.maxRunTime())
+                : " did not start within its maxQueueWait of " + Duration.ofNanos(terms.maxQueueWait());
+        return new TimeoutException(Owner.of(this).label() + ": a task" + limit);
+    }
+
+    @Override
+    public boolean isHidden() {
+        return audience == Audience.NOBODY;
+    }
+
+    @Override
+    protected boolean reportsFailure() {
+        return audience != Audience.FUTURE || isPeriodic() || super.reportsFailure();
+    }
+
+    @Override
+    protected void report(Object task, Throwable failure) {
+        super.report(terms.name() == null ? task : terms.name(), failure);
+    }
+
+    final Engine engine() {
+        return group.node.engine();
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millpond;
+
+import dev.millpond.internal.group.Census.Sighting;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.worker.Discards;
+import dev.millpond.internal.worker.Log;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A task that is pending, running or has been discarded, as a group reports it. */
+public final class TaskInfo {
+    private final String group;
+    private final @Nullable String name;
+    private final long id;
+    private final Object task;
+    private final List<StackTraceElement> stack;
+
+    private TaskInfo(String group, Object entry, Object task, List<StackTraceElement> stack) {
+        this.group = group;
+        this.name = entry instanceof FullJob<?> job ? job.terms.name() : null;
+        this.id = entry instanceof FullJob<?> job ? job.id : 0;
+        this.task = task instanceof WithResult<?> adapter ? adapter.task() : task;
+        this.stack = stack;
+    }
+
+    static List<TaskInfo> of(List<Discards.Item> discarded) {
+        return discarded.stream()
+                .map(item -> new TaskInfo(item.owner().name(), item.entry(), item.given(), List.of()))
+                .toList();
+    }
+
+    static TaskInfo of(Sighting seen) {
+        Object entry = seen.entry();
+        Object given = entry instanceof Task job ? Objects.requireNonNullElse(job.given(), job) : entry;
+        Thread thread = seen.thread();
+        return new TaskInfo(
+                seen.owner().name(), entry, given, thread == null ? List.of() : List.of(thread.getStackTrace()));
+    }
+
+    /**
+     * Returns where the task was submitted.
+     *
+     * @return the name of the group or pool
+     */
+    public String group() {
+        return group;
+    }
+
+    /**
+     * Returns what the task is called.
+     *
+     * @return the name that it was given, or else its {@code toString()}
+     */
+    public String name() {
+        return name != null ? name : FailureReporter.nameOf(task);
+    }
+
+    /**
+     * Returns the task's id.
+     *
+     * @return the id, or nothing if the task was not posted
+     */
+    public OptionalLong id() {
+        return id == 0 ? OptionalLong.empty() : OptionalLong.of(id);
+    }
+
+    /**
+     * Returns the task as it was given, to release or to submit again.
+     *
+     * @return a {@code Runnable} or a {@code Callable}
+     */
+    public Object task() {
+        return task;
+    }
+
+    /**
+     * Returns where a running task was.
+     *
+     * @return its thread's stack, innermost call first; empty if it had no thread
+     */
+    public List<StackTraceElement> stack() {
+        return stack;
+    }
+
+    @Override
+    public String toString() {
+        return Log.quote(name()) + " in " + Log.quote(group) + (stack.isEmpty() ? "" : " at " + stack.get(0));
+    }
+}

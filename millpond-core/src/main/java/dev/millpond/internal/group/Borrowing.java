@@ -1,0 +1,90 @@
+package dev.millpond.internal.group;
+
+import dev.millpond.internal.lock.Mutex;
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Frame;
+import dev.millpond.internal.worker.NestedWaits;
+import dev.millpond.internal.worker.Seat;
+import dev.millpond.internal.worker.VirtualThreads;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a group's task inside a callback's wait for it, on the waiter's thread and in the waiter's places under the limits. */
+final class Borrowing {
+    private Borrowing() {}
+
+    /** Runs the task if a limit that the waiter counts against, or the pool's maximum, keeps it from starting otherwise. */
+    static boolean runInside(Node node, Seat seat, Member task) throws InterruptedException {
+        boolean lastWorker =
+                node.rules.usesWorkers() && node.engine().nestedWaits.isLastHope(seat);
+        NestedWaits.reserveStack();
+        Runner runner = new Runner(node);
+        Mutex lock = node.lock();
+        try {
+            Node lender = lowestShared(node, seat);
+            if (!(isAtLimit(lender) || lastWorker) || !mayRun(node, seat, task, lender)) {
+                return false;
+            }
+            seat.enter(runner);
+            if (!node.remove(task)) {
+                seat.leave(runner);
+                return false;
+            }
+            runner.occupy(seat, task, lender);
+            Waiters.wakeFirstAbove(node);
+        } finally {
+            lock.unlock();
+        }
+        Outcome outcome = null;
+        try {
+            outcome = runner.runEntry(seat, task);
+        } finally {
+            // In this order no interrupt for the task can come after it has been left.
+            try {
+                runner.finish(outcome, false);
+            } finally {
+                seat.leave(runner);
+            }
+        }
+        return true;
+    }
+
+    /** Returns the lowest node, from this one up, in which the thread holds a place. */
+    private static @Nullable Node lowestShared(Node from, Seat seat) {
+        for (Node node = from; node != null; node = node.up()) {
+            for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
+                if (frame instanceof Runner waiter && waiter.node.mutex == node.mutex && waiter.node.isWithin(node)) {
+                    return node;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static boolean isAtLimit(@Nullable Node lender) {
+        boolean atLimit = false;
+        for (Node node = lender; node != null; node = node.up()) {
+            if (node.limit == 1) {
+                throw NestedWaits.outOfOrder(node.label() + " is a loop", "raise the limit");
+            }
+            atLimit |= node.running >= node.limit;
+        }
+        return atLimit;
+    }
+
+    private static boolean mayRun(Node from, Seat seat, Member task, @Nullable Node lender) {
+        boolean rightThread =
+                from.rules.usesWorkers() ? seat.isWorker() : from.rules.virtual() && VirtualThreads.isCurrent();
+        if (!rightThread
+                || task.isPeriodic()
+                || from.isHeldUp()
+                || (from.agenda != null && from.agenda.isArmed(task))) {
+            return false;
+        }
+        for (Node node = from; node != null && node != lender; node = node.up()) {
+            if (node.running >= node.limit || (node.limit == 1 && Census.next(from) != task)) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

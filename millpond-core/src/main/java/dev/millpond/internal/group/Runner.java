@@ -1,0 +1,279 @@
+package dev.millpond.internal.group;
+
+import dev.millpond.internal.lock.Mutex;
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Log;
+import dev.millpond.internal.worker.Seat;
+import dev.millpond.internal.worker.Turn;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One turn of one group on a thread. It takes its first callback under the lock, and may then go on through a {@link Stretch}.
+ *
+ * <p><b>Invariant.</b> From taking a callback until its turn ends, a runner is on its node's list and counts as running. It is
+ * interrupted only under the lock and while it has a seat, which it gives up under the lock, so no interrupt reaches whatever
+ * the thread runs next.
+ */
+final class Runner extends Turn {
+    private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
+
+    final Node node;
+
+    // Guarded by the lock.
+    @Nullable
+    Seat seat;
+
+    @Nullable
+    Runner next;
+
+    private @Nullable Runner previous;
+
+    /** The lowest node whose place is borrowed from a callback that waits for this one, as are all above it. */
+    private @Nullable Node lender;
+
+    private @Nullable Stretch stretch;
+    private volatile boolean stopped;
+
+    Runner(Node node) {
+        super(node);
+        this.node = node;
+    }
+
+    /** Takes the turn on a thread of its own. */
+    void visit() {
+        node.engine().seats.visit(guest -> take(guest, 1));
+    }
+
+    @Override
+    public int take(Seat thread, int allowance) {
+        Runnable callback = begin(thread, allowance);
+        if (callback == null) {
+            return 0;
+        }
+        Engine engine = node.engine();
+        boolean longRunning = node.rules.longRunning();
+        if (longRunning) {
+            thread.standAside();
+            engine.callWorkerOrLog();
+        }
+        thread.setBusy(true);
+        int ran = 0;
+        Outcome outcome = null;
+        try {
+            Stretch more = stretch;
+            do {
+                entry = callback;
+                outcome = runEntry(thread, callback);
+                ran++;
+                callback = more != null && outcome == Outcome.COMPLETED ? more.next(ran) : null;
+            } while (callback != null);
+        } catch (Throwable trouble) {
+            Log.trouble(node, "a runner met an error outside any task", trouble);
+        } finally {
+            thread.setBusy(false);
+            thread.setFrame(null);
+            if (longRunning) {
+                thread.comeBack();
+            }
+            finish(outcome, thread.isWorker());
+        }
+        return ran;
+    }
+
+    /** Turns the places that were kept for this runner into running ones, and returns its first callback, if there is one. */
+    private @Nullable Runnable begin(Seat thread, int allowance) {
+        Runnable first = null;
+        boolean placed = false;
+        boolean dispatched = false;
+        Mutex lock = node.lock();
+        try {
+            node.placed--;
+            for (Node above = node; above != null; above = above.up()) {
+                above.reserved--;
+            }
+            first = Dispatch.mayStart(node) ? claimFirst(allowance) : null;
+            if (first != null) {
+                occupy(thread, first, null);
+                thread.setFrame(this);
+                if (node.tightestCapacity() == 0) {
+                    // The next submitter goes by this to tell whether a worker is free.
+                    thread.setBusy(true);
+                }
+            }
+            placed = Dispatch.run(node);
+            Ending.review(node);
+            dispatched = true;
+        } catch (Throwable trouble) {
+            Log.trouble(node, "could not place a runner, and will try again", trouble);
+        } finally {
+            lock.unlock();
+        }
+        if (first == null && !dispatched) {
+            dispatchAgain();
+        } else if (placed) {
+            node.engine().callWorkerOrLog();
+        }
+        return first;
+    }
+
+    private @Nullable Runnable claimFirst(int allowance) {
+        node.settle();
+        Line line = node.line;
+        Agenda agenda = node.agenda;
+        boolean timersDue = agenda != null && agenda.pending() > 0;
+        if (agenda != null && timersDue) {
+            agenda.hasNextTurn = !agenda.hasNextTurn;
+        }
+        Runnable first = null;
+        if (line != null && (agenda == null || !timersDue || agenda.hasNextTurn)) {
+            first = line.claimFirst();
+            node.settle();
+        }
+        if (first == null && agenda != null && timersDue) {
+            first = agenda.poll();
+            agenda.hasNextTurn = false;
+            node.countPending(0, -1, 0);
+        } else if (line != null && !timersDue && allowance > 1 && line.size() > 0) {
+            stretch = Stretch.ifAllowed(node, line, allowance);
+        }
+        return first;
+    }
+
+    /** Lists this runner as running a callback. The caller holds the lock. */
+    void occupy(Seat thread, Runnable callback, @Nullable Node borrowedFrom) {
+        seat = thread;
+        entry = callback;
+        lender = borrowedFrom;
+        if (callback instanceof Member member) {
+            member.whereabouts = this;
+        }
+        next = node.runners;
+        if (next != null) {
+            next.previous = this;
+        }
+        node.runners = this;
+        countRunning(node, lender, 1);
+    }
+
+    @Nullable
+    Outcome runEntry(Seat thread, Runnable callback) {
+        if (callback instanceof Member member) {
+            member.whereabouts = this;
+        } else if (callback instanceof Agenda.FollowUp) {
+            thread.runErrand(callback);
+            return null;
+        }
+        // An interrupt that is set now was meant for an earlier task, unless the group is being stopped.
+        if (outer() == null && Thread.interrupted() && stopped) {
+            Thread.currentThread().interrupt();
+        }
+        return thread.run(node, callback);
+    }
+
+    /** Ends the turn, or if its last task awaits a stage, has it end then. A worker sees to the next turn without being called. */
+    void finish(@Nullable Outcome outcome, boolean isFreeWorker) {
+        if (entry instanceof Member member && outcome == null && member.awaitsStage()) {
+            giveUpSeat();
+            member.endWithStage(ending -> {
+                node.engine().seats.countUnseated(-1);
+                node.engine().totals.count(ending, 1);
+                node.engine().supervisor.letGo(this);
+                release(ending, false);
+            });
+        } else {
+            release(outcome, isFreeWorker);
+        }
+    }
+
+    private void giveUpSeat() {
+        node.engine().seats.countUnseated(1);
+        node.engine().supervisor.hold(this);
+        Mutex lock = node.lock();
+        try {
+            seat = null;
+            // The lender may stop waiting, and must not take this task's places with it.
+            countRunning(lender, null, 1);
+            lender = null;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void release(@Nullable Outcome outcome, boolean isFreeWorker) {
+        boolean placed = false;
+        boolean dispatched = false;
+        Mutex lock = node.lock();
+        try {
+            vacate();
+            node.settle();
+            if (outcome != null) {
+                Counts.add(node, outcome, 1);
+            }
+            placed = Dispatch.run(node);
+            Ending.review(node);
+            dispatched = true;
+        } catch (Throwable trouble) {
+            Log.trouble(node, "could not place a runner, and will try again", trouble);
+        } finally {
+            lock.unlock();
+        }
+        if (!dispatched) {
+            dispatchAgain();
+        } else if (placed && !isFreeWorker) {
+            node.engine().callWorkerOrLog();
+        }
+    }
+
+    private void vacate() {
+        if (previous == null) {
+            node.runners = next;
+        } else {
+            previous.next = next;
+        }
+        if (next != null) {
+            next.previous = previous;
+        }
+        countRunning(node, lender, -1);
+        // A job that the user keeps refers to its last runner.
+        previous = null;
+        next = null;
+        seat = null;
+        entry = null;
+        stretch = null;
+    }
+
+    /** Nobody else may come to see to the pending tasks, so this waits out a full heap. */
+    private void dispatchAgain() {
+        while (true) {
+            Thread.interrupted();
+            LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
+            try {
+                Steering.change(node, Steering.NOTHING);
+                return;
+            } catch (OutOfMemoryError stillFull) {
+                // It has been logged once.
+            }
+        }
+    }
+
+    /** Interrupts the callback, if it has a thread. The caller holds the lock. */
+    void interrupt() {
+        if (seat != null) {
+            seat.interrupt(this);
+        }
+    }
+
+    /** Interrupts the callback, and any that is about to start. The caller holds the lock. */
+    void stop() {
+        stopped = true;
+        interrupt();
+    }
+
+    private static void countRunning(@Nullable Node from, @Nullable Node until, int change) {
+        for (Node above = from; above != null && above != until; above = above.up()) {
+            above.running += change;
+        }
+    }
+}

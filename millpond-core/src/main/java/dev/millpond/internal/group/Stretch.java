@@ -1,0 +1,95 @@
+package dev.millpond.internal.group;
+
+import dev.millpond.internal.lock.Mutex;
+import dev.millpond.internal.queue.Ranking;
+import dev.millpond.internal.worker.Backlog;
+import dev.millpond.internal.worker.Log;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks that a runner may go on to without the lock. They stay in the line until it claims them, one at a time, so a
+ * runner that blocks strands none.
+ */
+final class Stretch {
+    private static final long TURN_NANOS = 50_000;
+    private static final int TASKS_PER_LOOK_AT_CLOCK = 16;
+
+    private final Node node;
+    private final Backlog backlog;
+    private final Line.Block block;
+    private final int end;
+    private final int allowance;
+    private final int recalls;
+    private final int news;
+    private final boolean yieldsToOthers;
+    private final long start;
+    private int index;
+
+    private Stretch(Node node, Line line, int allowance) {
+        this.node = node;
+        this.backlog = node.engine().backlog;
+        this.block = line.head();
+        this.index = line.headIndex();
+        this.end = line.headEnd();
+        this.allowance = allowance;
+        this.recalls = block.recalls;
+        this.news = backlog.news.get();
+        this.yieldsToOthers = node.rules.rank() == Ranking.LOW && node.rules.usesWorkers();
+        this.start = node.now();
+    }
+
+    /** Returns null if others must be asked before each start, or if there is no memory. The caller holds the lock. */
+    static @Nullable Stretch ifAllowed(Node node, Line line, int allowance) {
+        if (node.children != null && node.limit != Node.UNLIMITED) {
+            return null;
+        }
+        for (Node above = node.up(); above != null; above = above.up()) {
+            if (above.limit != Node.UNLIMITED || above.capacity != Node.UNLIMITED) {
+                return null;
+            }
+        }
+        try {
+            return node.capacity == 0 ? null : new Stretch(node, line, allowance);
+        } catch (OutOfMemoryError fullHeap) {
+            return null;
+        }
+    }
+
+    /** Claims the next task, or returns null if the turn is over. */
+    @Nullable
+    Runnable next(int ran) {
+        if (index >= end || ran >= allowance || block.recalls != recalls || backlog.news.get() != news) {
+            return null;
+        }
+        if ((yieldsToOthers && backlog.outranksLow()) || (looksAtClock(ran) && node.now() - start > TURN_NANOS)) {
+            return null;
+        }
+        Runnable claimed = null;
+        while (claimed == null && index < end) {
+            claimed = Line.claim(block.slots, index++);
+        }
+        if (claimed != null && block.recalls != recalls) {
+            reportClaim();
+        }
+        return claimed;
+    }
+
+    private static boolean looksAtClock(int ran) {
+        return ran == 1 || ran == 4 || ran % TASKS_PER_LOOK_AT_CLOCK == 0;
+    }
+
+    /** A submitter may be waiting for the place, and the task may take long. */
+    private void reportClaim() {
+        try {
+            Mutex lock = node.lock();
+            try {
+                node.settle();
+                Waiters.wakeFirst(node.awaitingRoom);
+            } finally {
+                lock.unlock();
+            }
+        } catch (OutOfMemoryError fullHeap) {
+            Log.trouble(node, "could not wake a submitter", fullHeap);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.millpond.internal.worker;
+
+import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.timer.TimerNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.Future;
+
+/**
+ * The tasks that one call has taken off their queues. They are cancelled in three steps, so that no lock is held while
+ * user code runs: {@link #add} under the queue's lock, then {@link #count}, then {@link #announce}.
+ */
+public final class Discards {
+    /**
+     * One discarded task.
+     *
+     * @param entry what stood in the queue
+     * @param given the task as the user gave it
+     */
+    public record Item(Owner owner, Runnable entry, Object given) {
+        /** Returns the task if it was given to {@code execute}, and otherwise its job. */
+        public Runnable handedBack() {
+            return entry instanceof Task task && task.isHidden() ? (Runnable) given : entry;
+        }
+    }
+
+    private final Engine engine;
+    private final boolean keepsSeries;
+    private final List<Item> items = new ArrayList<>();
+    private final List<Task> skipped = new ArrayList<>();
+
+    /** Makes an empty batch. With {@code keepsSeries}, a periodic task only loses the run that is due. */
+    public Discards(Engine engine, boolean keepsSeries) {
+        this.engine = engine;
+        this.keepsSeries = keepsSeries;
+    }
+
+    /** Cancels a task and releases its waiters. Returns false if it is not this batch's to count. */
+    public boolean add(Owner owner, Runnable entry) {
+        Object given = entry;
+        if (entry instanceof Task task) {
+            if (keepsSeries && task.isPeriodic()) {
+                skipped.add(task);
+                return false;
+            }
+            given = task.given();
+            if (given == null || !task.discard()) {
+                return false;
+            }
+        }
+        items.add(new Item(owner, entry, given));
+        return true;
+    }
+
+    /** Frees the groups' timers and counts the batch. */
+    public void count() {
+        for (Item item : items) {
+            if (item.owner != engine && item.entry instanceof TimerNode timer) {
+                engine.disarm(timer, false);
+            }
+        }
+        engine.totals.count(Outcome.CANCELLED, items.size());
+    }
+
+    /** Runs the user code that hangs on the tasks, and returns them. */
+    public List<Item> announce() {
+        skipped.forEach(Task::skipRun);
+        items.forEach(Discards::cancelIfFuture);
+        for (Item item : items) {
+            if (item.entry instanceof Task task) {
+                task.announce();
+            }
+        }
+        return items;
+    }
+
+    private static void cancelIfFuture(Item item) {
+        Runnable task = item.handedBack();
+        // A completion service's wrapper, if cancelled, would hand out its inner Future as finished though it never is.
+        if (task instanceof Future<?> future
+                && !(task instanceof Task)
+                && task.getClass().getEnclosingClass() != ExecutorCompletionService.class) {
+            try {
+                future.cancel(false);
+            } catch (Throwable failure) {
+                item.owner.report(task, failure);
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.millpond.internal.worker;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a thread is running, and for whom. Each turn has a new one, because storing each task in a young object costs the
+ * collector nothing.
+ */
+public class Frame {
+    public final Owner owner;
+
+    /** The task. Other threads read it only to report it. */
+    protected @Nullable Object entry;
+
+    /** The frame whose task is waiting for this one's, on the same thread. */
+    @Nullable
+    Frame outer;
+
+    boolean owedInterrupt;
+
+    public Frame(Owner owner) {
+        this.owner = owner;
+    }
+
+    public final @Nullable Object entry() {
+        return entry;
+    }
+
+    public final @Nullable Frame outer() {
+        return outer;
+    }
+}
