@@ -194,7 +194,7 @@ public final class Pool extends Group {
     public void setThreads(int min, int max) {
         Limits limits = new Limits(min, max);
         try {
-            engine.hiring.setLimits(limits);
+            engine.rebounding.setLimits(limits);
         } catch (Throwable failure) {
             throw minimumNotStarted(min, failure);
         }

@@ -28,6 +28,7 @@ public final class Engine extends Owner {
     public final Lifecycle lifecycle = new Lifecycle(this);
     public final Crew crew = new Crew(lifecycle::isDrained);
     public final Hiring hiring = new Hiring(this);
+    public final Rebounding rebounding = new Rebounding(this);
     public final NestedWaits nestedWaits = new NestedWaits(this);
     public final Seats seats = new Seats(this);
     public final Errands errands = new Errands(this);

@@ -4,7 +4,6 @@ import static dev.millpond.internal.timer.TimerNode.NEVER;
 
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ public final class Hiring {
     private static final long RETRY_NANOS = 50_000_000;
 
     private final Engine engine;
-    private final ReentrantLock changingLimits = new ReentrantLock();
+
     private final AtomicLong retryAt = new AtomicLong(NEVER);
 
     /** Whether the last hire failed. A run of failures is reported once. */
@@ -28,36 +27,8 @@ public final class Hiring {
         this.engine = engine;
     }
 
-    /** Changes the bounds on the workers. If the new minimum cannot be started, it changes them back and throws why. */
-    public void setLimits(Limits limits) {
-        changingLimits.lock();
-        try {
-            Limits before = engine.limits();
-            try {
-                apply(limits);
-                startMinimum();
-            } catch (Throwable failure) {
-                apply(before);
-                throw failure;
-            }
-        } finally {
-            changingLimits.unlock();
-            engine.callWorkerIfWorkWaits();
-        }
-    }
-
-    private void apply(Limits limits) {
-        if (limits.max() > 1) {
-            engine.backlog.giveUpOrder();
-        }
-        engine.changeHeadcount(count -> count.setLimits(limits));
-        engine.idlers.rouseAll();
-        engine.supervisor.rouse();
-        superviseIfElastic();
-    }
-
     /** Starts the supervisor ahead of need, since by then it may not be possible to start a thread. */
-    private void superviseIfElastic() {
+    void superviseIfElastic() {
         if (engine.headcount.isElastic() && engine.workers() > 0) {
             engine.supervisor.ensureStarted();
         }
