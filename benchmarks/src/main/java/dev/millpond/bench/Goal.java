@@ -26,14 +26,21 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
             ratio(Workload.FIRE_SPARSE, Metric.MEDIAN_LATENESS, 3),
             ratio(Workload.FIRE_SPARSE, Metric.P99_LATENESS, 1.5),
             new Goal(Workload.FIRE_BURST, Metric.P99_LATENESS, Peers.ALL, new Under(1_000)),
-            ratio(Workload.FOOTPRINT, Metric.BYTES, 1.25),
+            ratio(Workload.FOOTPRINT, Metric.TIMER_BYTES, 1.25),
             ratio(Workload.BLOCK_BURST, Metric.ELAPSED, 0.8),
             new Goal(Workload.BLOCK_BURST, Metric.ELAPSED, Peers.VIRTUAL, new None()),
             new Goal(Workload.FIRST_BURST, Metric.ELAPSED, Peers.ALL, new None()),
             ratio(Workload.MIXED_BURST, Metric.ELAPSED, 0.9),
             ratio(Workload.PHASES, Metric.ELAPSED, 1),
             new Goal(Workload.PHASES, Metric.LIVE_THREADS, Peers.FASTEST, new LeastRatio(4)),
-            new Goal(Workload.PHASES, Metric.BUSY_THREADS, Peers.FASTEST, new LeastRatio(4)));
+            new Goal(Workload.PHASES, Metric.BUSY_THREADS, Peers.FASTEST, new LeastRatio(4)),
+            ratio(Workload.LOOP_1, Metric.TIME, 2),
+            ratio(Workload.LOOP_10000, Metric.TIME, 2),
+            ratio(Workload.BOUNDED_1, Metric.TIME, 2),
+            ratio(Workload.BOUNDED_4, Metric.TIME, 2),
+            ratio(Workload.PRIORITIES, Metric.TIME, 2),
+            new Goal(Workload.VIRTUAL_GROUP, Metric.TIME, Peers.VIRTUAL, new LeastRatio(0.9)),
+            new Goal(Workload.GROUP_FOOTPRINT, Metric.GROUP_BYTES, Peers.ALL, new Under(300)));
 
     private static Goal ratio(Workload workload, Metric metric, double least) {
         return new Goal(workload, metric, Peers.ALL, new LeastRatio(least));

@@ -38,7 +38,8 @@ record Options(
                 flags.isEmpty() ? List.of() : List.of(flags.split("\\s+")));
         if (options.trialsPerRound() == 0) {
             throw new IllegalArgumentException("None of those contenders runs those workloads on this JDK"
-                    + " (fjp-timer needs JDK 25, and virtual 21). Add millpond, which runs them all.");
+                    + " (fjp-timer needs JDK 25; virtual and virtual-group need 21)."
+                    + " Add millpond, which runs all the others.");
         }
         return options;
     }

@@ -1,5 +1,6 @@
 package dev.millpond.bench;
 
+import static dev.millpond.bench.contender.Area.GROUPS;
 import static dev.millpond.bench.contender.Area.SIZING;
 import static dev.millpond.bench.contender.Area.TASKS;
 import static dev.millpond.bench.contender.Area.TIMERS;
@@ -36,7 +37,14 @@ enum Workload {
     BLOCK_BURST(SIZING),
     FIRST_BURST(SIZING),
     MIXED_BURST(SIZING),
-    PHASES(SIZING);
+    PHASES(SIZING),
+    LOOP_1(GROUPS),
+    LOOP_10000(GROUPS),
+    BOUNDED_1(GROUPS),
+    BOUNDED_4(GROUPS),
+    PRIORITIES(GROUPS),
+    VIRTUAL_GROUP(GROUPS),
+    GROUP_FOOTPRINT(GROUPS);
 
     final Area area;
 
@@ -47,9 +55,14 @@ enum Workload {
     boolean runsOn(Contender contender) {
         return contender.covers(area)
                 && switch (contender) {
+                    case MILLPOND -> this != VIRTUAL_GROUP || Contender.VIRTUAL.covers(area);
                     case FIXED_CPUS -> this == PHASES; // It would take many seconds to lose a burst.
                     case CACHED -> this != PHASES; // That is held against fixed sizes.
-                    case VIRTUAL -> this == BLOCK_BURST;
+                    case SINGLE_THREAD -> this == LOOP_1;
+                    case GUAVA_TPE, GUAVA_FJP -> this == LOOP_1 || this == LOOP_10000;
+                    case TPE_ARRAY -> this == BOUNDED_1 || this == BOUNDED_4;
+                    case TPE_PRIORITY -> this == PRIORITIES;
+                    case VIRTUAL -> this == BLOCK_BURST || this == VIRTUAL_GROUP;
                     default -> true;
                 };
     }
@@ -70,11 +83,18 @@ enum Workload {
             case FIRE_MILLION -> new Lateness(trial).flood();
             case FIRE_SPARSE -> new Lateness(trial).sparse();
             case FIRE_BURST -> new Lateness(trial).burst();
-            case FOOTPRINT -> Footprint.measure(trial);
+            case FOOTPRINT -> Footprint.ofTimer(trial);
             case BLOCK_BURST -> new Sizing(trial).blockBurst();
             case FIRST_BURST -> new Sizing(trial).firstBurst();
             case MIXED_BURST -> new Sizing(trial).mixedBurst();
             case PHASES -> new Sizing(trial).phases();
+            case LOOP_1 -> Throughput.oneLoop(trial);
+            case LOOP_10000 -> Throughput.manyLoops(trial);
+            case BOUNDED_1 -> Throughput.bounded(trial, 1);
+            case BOUNDED_4 -> Throughput.bounded(trial, 4);
+            case PRIORITIES -> Throughput.priorities(trial);
+            case VIRTUAL_GROUP -> Throughput.virtualThreads(trial);
+            case GROUP_FOOTPRINT -> Footprint.ofGroup(trial);
         };
     }
 }

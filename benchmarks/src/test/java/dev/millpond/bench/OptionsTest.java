@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.millpond.bench.contender.Contender;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -41,6 +42,26 @@ class OptionsTest {
         assertThat(options.contendersFor(Workload.PHASES)).containsExactly(Contender.FIXED_CPUS, Contender.FIXED_64);
         assertThat(options.contendersFor(Workload.BLOCK_BURST).contains(Contender.VIRTUAL))
                 .isEqualTo(Runtime.version().feature() >= 21);
+    }
+
+    @Test
+    void eachGroupWorkloadHasItsOwnPeers() {
+        Options options = parse(Map.of("workloads", "groups"));
+        assertThat(options.contendersFor(Workload.LOOP_1))
+                .containsExactly(Contender.MILLPOND, Contender.SINGLE_THREAD, Contender.GUAVA_TPE, Contender.GUAVA_FJP);
+        assertThat(options.contendersFor(Workload.LOOP_10000))
+                .containsExactly(Contender.MILLPOND, Contender.GUAVA_TPE, Contender.GUAVA_FJP);
+        assertThat(options.contendersFor(Workload.BOUNDED_4)).containsExactly(Contender.MILLPOND, Contender.TPE_ARRAY);
+        assertThat(options.contendersFor(Workload.PRIORITIES))
+                .containsExactly(Contender.MILLPOND, Contender.TPE_PRIORITY);
+        assertThat(options.contendersFor(Workload.GROUP_FOOTPRINT)).containsExactly(Contender.MILLPOND);
+    }
+
+    @Test
+    void theVirtualGroupRunsOnlyWhereThereAreVirtualThreads() {
+        assertThat(parse(Map.of()).contendersFor(Workload.VIRTUAL_GROUP))
+                .isEqualTo(
+                        Runtime.version().feature() >= 21 ? List.of(Contender.MILLPOND, Contender.VIRTUAL) : List.of());
     }
 
     @Test

@@ -4,5 +4,6 @@ package dev.millpond.bench.contender;
 public enum Area {
     TASKS,
     TIMERS,
-    SIZING
+    SIZING,
+    GROUPS
 }

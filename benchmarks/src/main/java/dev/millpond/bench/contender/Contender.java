@@ -1,6 +1,7 @@
 package dev.millpond.bench.contender;
 
 import dev.millpond.Pool;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +32,11 @@ public enum Contender {
     FIXED_200,
     FIXED_500,
     CACHED,
+    SINGLE_THREAD,
+    GUAVA_TPE,
+    GUAVA_FJP,
+    TPE_ARRAY,
+    TPE_PRIORITY,
     VIRTUAL;
 
     private static final int THREADS = Runtime.getRuntime().availableProcessors();
@@ -44,14 +50,17 @@ public enum Contender {
             case FJP_TIMER ->
                 area == Area.TIMERS && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
             case FIXED_CPUS, FIXED_64, FIXED_200, FIXED_500, CACHED -> area == Area.SIZING;
-            case VIRTUAL -> area == Area.SIZING && Runtime.version().feature() >= 21;
+            case SINGLE_THREAD, GUAVA_TPE, GUAVA_FJP, TPE_ARRAY, TPE_PRIORITY -> area == Area.GROUPS;
+            case VIRTUAL ->
+                (area == Area.SIZING || area == Area.GROUPS)
+                        && Runtime.version().feature() >= 21;
         };
     }
 
     public Tasks startTasks() {
         return switch (this) {
             case MILLPOND -> Tasks.of(Pool.create());
-            case TPE -> Tasks.of(threadPoolExecutor());
+            case TPE -> Tasks.of(threadPoolExecutor(new LinkedBlockingQueue<>()));
             case FJP_FIFO -> Tasks.of(forkJoinPool(true));
             case FJP_LIFO -> Tasks.of(forkJoinPool(false));
             case JBOSS -> Tasks.of(enhancedQueueExecutor());
@@ -86,7 +95,7 @@ public enum Contender {
     }
 
     /** By reflection, as the suite is compiled for Java 17. */
-    private static ExecutorService virtualThreadPerTask() {
+    static ExecutorService virtualThreadPerTask() {
         try {
             return (ExecutorService)
                     Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
@@ -95,14 +104,14 @@ public enum Contender {
         }
     }
 
-    private static ExecutorService threadPoolExecutor() {
-        var pool = new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>());
+    static ThreadPoolExecutor threadPoolExecutor(BlockingQueue<Runnable> queue) {
+        var pool = new ThreadPoolExecutor(THREADS, THREADS, 0, TimeUnit.SECONDS, queue);
         pool.prestartAllCoreThreads();
         return pool;
     }
 
     /** It has no way to prestart, so the warm-up starts its threads. */
-    private static ExecutorService forkJoinPool(boolean fifo) {
+    static ExecutorService forkJoinPool(boolean fifo) {
         return new ForkJoinPool(THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, fifo);
     }
 

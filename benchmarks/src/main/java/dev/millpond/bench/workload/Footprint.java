@@ -1,16 +1,20 @@
 package dev.millpond.bench.workload;
 
+import dev.millpond.Group;
+import dev.millpond.Pool;
 import dev.millpond.bench.contender.Timers;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 
-/** The heap that an armed timer keeps, apart from its task and the caller's reference to it. */
+/** The heap that one thing keeps, apart from the caller's reference to it. */
 public final class Footprint {
     private Footprint() {}
 
-    public static Map<Metric, Double> measure(Trial trial) throws InterruptedException {
+    /** An armed timer, without its task. */
+    public static Map<Metric, Double> ofTimer(Trial trial) throws InterruptedException {
         int count = trial.scaled(1_000_000);
         Timers timers = trial.contender().startTimers();
         new Timeouts(timers, 1).armAll(); // What a timer sets up on first use is no cost per timer.
@@ -18,10 +22,35 @@ public final class Footprint {
         try {
             long before = liveBytes();
             timeouts.armAll();
-            return Map.of(Metric.BYTES, (double) (liveBytes() - before) / count);
+            return Map.of(Metric.TIMER_BYTES, (double) (liveBytes() - before) / count);
         } finally {
             Reference.reachabilityFence(timeouts);
         }
+    }
+
+    /** An idle group that has rules and has run a task, with its name. */
+    public static Map<Metric, Double> ofGroup(Trial trial) throws InterruptedException {
+        var groups = new Group[trial.scaled(100_000)];
+        Pool pool = Pool.create();
+        fillWithUsedGroups(new Group[1], pool); // What a pool sets up for its first group is no cost per group.
+        try {
+            long before = liveBytes();
+            fillWithUsedGroups(groups, pool);
+            return Map.of(Metric.GROUP_BYTES, (double) (liveBytes() - before) / groups.length);
+        } finally {
+            Reference.reachabilityFence(groups);
+        }
+    }
+
+    private static void fillWithUsedGroups(Group[] groups, Pool pool) throws InterruptedException {
+        Arrays.setAll(
+                groups, i -> pool.group("tenant-" + i).limit(4).capacity(1_000).build());
+        var finished = new Tally();
+        for (Group group : groups) {
+            group.execute(finished::increment);
+        }
+        finished.awaitMore(groups.length);
+        pool.drain();
     }
 
     /** As the collection left it: the current use would include whole buffers that threads have claimed since. */

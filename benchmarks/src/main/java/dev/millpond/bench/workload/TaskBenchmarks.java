@@ -30,7 +30,7 @@ public class TaskBenchmarks {
     /** Lets each submitting thread wait for its own tasks. */
     @State(Scope.Thread)
     public static class Submitter {
-        private final Tally finished = new Tally();
+        final Tally finished = new Tally();
     }
 
     @Setup

@@ -51,6 +51,32 @@ public final class Throughput {
         return run(trial, "armAndCancel", threads, trial.scaled(BACKLOG / threads), options);
     }
 
+    public static Map<Metric, Double> oneLoop(Trial trial) throws RunnerException {
+        return loops(trial, 1);
+    }
+
+    public static Map<Metric, Double> manyLoops(Trial trial) throws RunnerException {
+        return loops(trial, trial.scaled(10_000));
+    }
+
+    private static Map<Metric, Double> loops(Trial trial, int count) throws RunnerException {
+        return run(trial, "loops", 1, trial.scaled(BACKLOG), options().param("count", Integer.toString(count)));
+    }
+
+    public static Map<Metric, Double> bounded(Trial trial, int producers) throws RunnerException {
+        var options = options().param("capacity", Integer.toString(trial.scaled(1_024)));
+        return run(trial, "bounded", producers, trial.scaled(BACKLOG / producers), options);
+    }
+
+    public static Map<Metric, Double> priorities(Trial trial) throws RunnerException {
+        return run(trial, "priorities", 1, trial.scaled(BACKLOG), options());
+    }
+
+    public static Map<Metric, Double> virtualThreads(Trial trial) throws RunnerException {
+        // A task takes a hundred times as long as a tiny one, so its code gets hot later.
+        return run(trial, "virtualThreads", 1, trial.scaled(10_000), options().warmupIterations(2 * WARM_UPS));
+    }
+
     private static ChainedOptionsBuilder options() {
         return new OptionsBuilder().warmupIterations(WARM_UPS);
     }
