@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class AsyncJob<T extends @Nullable Object> extends FullJob<T> {
     private @Nullable CompletionStage<?> awaited;
     private int runnerNumber;
+    private @Nullable Consumer<Outcome> freePlace;
+    private @Nullable Object task;
 
     AsyncJob(Group group, Object task, Terms terms, Audience audience) {
         super(group, group.node, task, true, terms, audience);
@@ -38,17 +40,40 @@ final class AsyncJob<T extends @Nullable Object> extends FullJob<T> {
     protected void endWithStage(Consumer<Outcome> ended) {
         CompletionStage<?> stage = Objects.requireNonNull(awaited);
         awaited = null;
+        freePlace = ended;
         // A stage is the user's code, and may call back and then throw.
         AtomicBoolean called = new AtomicBoolean();
         BiConsumer<@Nullable Object, @Nullable Throwable> end = (value, failure) -> {
             if (!called.getAndSet(true)) {
-                ended.accept(failure == null ? complete(runnerNumber, value) : fail(runnerNumber, causeOf(failure)));
+                task = given();
+                var unused = failure == null ? complete(runnerNumber, value) : fail(runnerNumber, causeOf(failure));
             }
         };
         try {
             var unused = stage.whenComplete(end);
         } catch (Throwable failure) {
             end.accept(null, failure);
+        }
+    }
+
+    /** Frees the place before the job's own stage ends, whose dependents may wait for the group. The handler comes first. */
+    @Override
+    protected void left() {
+        super.left();
+        Consumer<Outcome> ended = freePlace;
+        if (ended != null) {
+            if (outcome() == Outcome.FAILED && reportsFailure()) {
+                super.report(Objects.requireNonNull(task), failure());
+            }
+            task = null;
+            ended.accept(outcome());
+        }
+    }
+
+    @Override
+    protected void report(Object given, Throwable failure) {
+        if (freePlace == null || outcome() != Outcome.FAILED) {
+            super.report(given, failure);
         }
     }
 

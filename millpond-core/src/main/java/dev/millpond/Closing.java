@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import dev.millpond.internal.group.Census;
 import dev.millpond.internal.group.Census.Sighting;
 import dev.millpond.internal.group.Node;
+import dev.millpond.internal.group.SelfWaits;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Stop;
@@ -24,6 +25,10 @@ final class Closing {
     static void close(Group group) {
         Node node = checkCaller(group);
         group.shutdown();
+        if (SelfWaits.holdsUpTasks(node, true)) {
+            throw new IllegalStateException(node.label()
+                    + " is shut down, but its tasks wait behind the caller, which therefore cannot wait for them");
+        }
         boolean interrupted = false;
         long patience = node.engine().settings.tuning().closePatience().toNanos();
         while (true) {
@@ -85,7 +90,7 @@ final class Closing {
         List<Sighting> running = Census.running(node);
         while (running.isEmpty()
                 && node.isRoot()
-                && !node.engine().backlog.isIdle()
+                && !node.engine().isIdle()
                 && System.nanoTime() - start < MILLISECONDS.toNanos(1_000)) {
             Thread.yield();
             running = Census.running(node);
@@ -95,7 +100,7 @@ final class Closing {
 
     private static Node checkCaller(Group group) {
         Node node = group.node;
-        if (node.enclosesCaller() || (node.isRoot() && node.engine().crew.includes(Thread.currentThread()))) {
+        if (SelfWaits.isInside(node) || (node.isRoot() && node.engine().crew.includes(Thread.currentThread()))) {
             throw new IllegalStateException(
                     node.label() + " cannot be closed by its own task, which it would wait for; call shutdown()");
         }

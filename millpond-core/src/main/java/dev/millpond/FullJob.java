@@ -33,6 +33,9 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     /** Only the thread that runs the job, or ends it afterwards, touches this. */
     private @Nullable Deadline runLimit;
 
+    /** Until then its id is unknown, since a job that may yet be refused cannot be cancelled. */
+    private volatile boolean isAccepted;
+
     FullJob(Group group, Owner owner, Object task, boolean isCallable, Terms terms, Audience audience) {
         super(owner, task, isCallable);
         this.group = group;
@@ -47,7 +50,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     }
 
     boolean belongsTo(Group other) {
-        return group.node.isWithin(other.node);
+        return isAccepted && group.node.isWithin(other.node);
     }
 
     @Override
@@ -60,6 +63,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
 
     @Override
     void accepted() {
+        markAccepted();
         if (queueLimit != null) {
             long now = engine().now();
             engine().deadlines.arm(queueLimit, now, after(Math.max(now, deadline()), terms.maxQueueWait()));
@@ -83,6 +87,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     @Override
     @SuppressWarnings("try") // The scope is only there to be closed.
     protected @Nullable Object invoke(Object task, boolean isCallable) throws Exception {
+        markAccepted();
         disarm(queueLimit);
         if (terms.maxRunTime() != NEVER) {
             long now = engine().now();
@@ -91,6 +96,12 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
         }
         try (AutoCloseable scope = context == null ? null : context.enter()) {
             return super.invoke(task, isCallable);
+        }
+    }
+
+    private void markAccepted() {
+        if (id != 0 && !isAccepted) {
+            isAccepted = true;
         }
     }
 
@@ -116,33 +127,42 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     }
 
     private void expireInQueue() {
-        Object task = given();
-        if (task != null && expireUnstarted()) {
-            try {
-                followUp(task);
-            } finally {
-                host().withdraw(this);
-            }
-        }
+        Owner.of(this)
+                .expire(
+                        () -> {
+                            Object task = given();
+                            if (task == null || !expireUnstarted()) {
+                                return null;
+                            }
+                            host().withdraw(this);
+                            return followUp(task);
+                        },
+                        true);
     }
 
     private void expireInRun() {
-        Object task = given();
-        if (task != null && expireRunning()) {
-            followUp(task);
-        }
+        // An asynchronous task holds its loop until its stage ends, which may be just what the follow-up is to bring
+        // about.
+        Owner.of(this)
+                .expire(
+                        () -> {
+                            Object task = given();
+                            return task != null && expireRunning() ? followUp(task) : null;
+                        },
+                        !(this instanceof AsyncJob));
     }
 
-    private void followUp(Object task) {
+    private @Nullable Runnable followUp(Object task) {
         boolean reports = reportsFailure();
-        if (reports || hasStage()) {
-            Owner.of(this).followUp(() -> {
-                if (reports) {
-                    report(task, failure());
-                }
-                announce();
-            });
+        if (!reports && !hasStage()) {
+            return null;
         }
+        return () -> {
+            if (reports) {
+                report(task, failure());
+            }
+            announce();
+        };
     }
 
     @Override

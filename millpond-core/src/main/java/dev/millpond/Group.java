@@ -9,10 +9,11 @@ import static java.util.Objects.requireNonNull;
 import dev.millpond.FullJob.Audience;
 import dev.millpond.PeriodicJob.Pace;
 import dev.millpond.internal.group.Admission;
-import dev.millpond.internal.group.Census;
 import dev.millpond.internal.group.Ending;
 import dev.millpond.internal.group.Node;
+import dev.millpond.internal.group.Peek;
 import dev.millpond.internal.group.Rest;
+import dev.millpond.internal.group.SelfWaits;
 import dev.millpond.internal.group.Steering;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Frame;
@@ -116,8 +117,8 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
      * Runs a task as {@link #execute} does, waiting for room if the group is full.
      *
      * @param task the task
-     * @throws RejectedExecutionException if the group is shut down, or if the caller is a callback of the full group, or its
-     *     only worker, and so could wait for itself
+     * @throws RejectedExecutionException if the group is shut down, or if the caller is a callback of the full group, or
+     *     holds the only worker or the loop that its tasks need, and so could wait for itself
      * @throws InterruptedException if the caller is interrupted; the task then never runs
      */
     public void put(Runnable task) throws InterruptedException {
@@ -391,7 +392,7 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
      * @return the task, or nothing if none is pending
      */
     public Optional<TaskInfo> peek() {
-        return Optional.ofNullable(Census.peek(node)).map(TaskInfo::of);
+        return Optional.ofNullable(Peek.next(node)).map(TaskInfo::of);
     }
 
     /**
@@ -423,9 +424,9 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
      */
     public boolean drain(Duration patience) throws InterruptedException {
         long nanos = nanos("patience", patience);
-        if (node.enclosesCaller()) {
+        if (SelfWaits.isInside(node) || (nanos == Long.MAX_VALUE && SelfWaits.holdsUpTasks(node, false))) {
             throw new IllegalStateException(
-                    node.label() + " cannot be drained by its own task, which it would wait for");
+                    node.label() + " cannot be drained by its own task, or by one that its tasks wait behind");
         }
         return Rest.awaitIdle(node, nanos);
     }

@@ -20,13 +20,14 @@ final class Submissions {
             return Admission.offer(node, entry);
         }
         long now = prepare(node, job, delayNanos);
-        return conclude(job, delayNanos > 0 ? Timing.schedule(node, job, now) : Admission.offer(node, job));
+        return conclude(
+                job, takesNoRoom(node, job, delayNanos) ? Timing.schedule(node, job, now) : Admission.offer(node, job));
     }
 
     /** Waits for room for up to the given time. A delayed task takes none. */
     static @Nullable Refusal offer(Node node, Runnable entry, long delayNanos, long patienceNanos)
             throws InterruptedException {
-        if (delayNanos > 0) {
+        if (takesNoRoom(node, entry, delayNanos)) {
             return offer(node, entry, delayNanos);
         }
         if (!(entry instanceof GroupJob<?> job)) {
@@ -59,6 +60,11 @@ final class Submissions {
         timer.setStripe(Timing.stripeFor(node));
         timer.setDeadline(TimerNode.after(now, delayNanos));
         return now;
+    }
+
+    /** A series with no delay joins the queue, which keeps its order, unless it would take the room of other tasks there. */
+    private static boolean takesNoRoom(Node node, Runnable entry, long delayNanos) {
+        return delayNanos > 0 || (entry instanceof PeriodicJob && node.tightestCapacity() != Node.UNLIMITED);
     }
 
     private static long prepare(Node node, GroupJob<?> job, long delayNanos) {

@@ -1,11 +1,9 @@
 package dev.millpond;
 
 import dev.millpond.internal.group.Census.Sighting;
-import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Log;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +30,12 @@ public final class TaskInfo {
     }
 
     static TaskInfo of(Sighting seen) {
-        Object entry = seen.entry();
-        Object given = entry instanceof Task job ? Objects.requireNonNullElse(job.given(), job) : entry;
         Thread thread = seen.thread();
         return new TaskInfo(
-                seen.owner().name(), entry, given, thread == null ? List.of() : List.of(thread.getStackTrace()));
+                seen.owner().name(),
+                seen.entry(),
+                seen.given(),
+                thread == null ? List.of() : List.of(thread.getStackTrace()));
     }
 
     /**

@@ -4,7 +4,6 @@ import dev.millpond.internal.group.Refusal.Cause;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Engine;
-import dev.millpond.internal.worker.Seat;
 import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +98,7 @@ public final class Admission {
         boolean placed;
         Mutex lock = node.lock();
         try {
-            Refusal refusal = check(node, entry, waiter);
+            Refusal refusal = check(node, waiter);
             if (refusal != null) {
                 return refusal;
             }
@@ -113,18 +112,22 @@ public final class Admission {
         return null;
     }
 
-    private static @Nullable Refusal check(Node node, Runnable entry, @Nullable Admission waiter) {
+    private static @Nullable Refusal check(Node node, @Nullable Admission waiter) {
         Refusal closed = checkOpen(node);
         if (closed != null) {
             return closed;
         }
         for (Node bound = node; bound != null; bound = bound.up()) {
-            if (bound.queued >= bound.capacity && !(entry instanceof Task task && task.isPeriodic())) {
+            if (bound.queued >= bound.capacity) {
                 if (waiter != null) {
                     waiter.listAt(bound);
                     bound.recall();
                 }
                 bound.settle();
+                Takeover takeover = Takeover.of(bound);
+                if (takeover != null) {
+                    takeover.sweep();
+                }
                 if (bound.capacity == 0 ? !Dispatch.canStartAtOnce(node) : bound.queued >= bound.capacity) {
                     return new Refusal(Cause.CAPACITY, bound, node);
                 }
@@ -184,12 +187,15 @@ public final class Admission {
     }
 
     private boolean couldWaitOnItself(Refusal full) {
-        Seat seat = node.engine().seats.current();
-        return seat != null
-                && (full.at.enclosesCaller()
-                        || (seat.isWorker()
-                                && node.rules.usesWorkers()
-                                && node.engine().limits().max() == 1));
+        if (node.engine().seats.current() == null) {
+            return false;
+        }
+        Mutex lock = node.lock();
+        try {
+            return SelfWaits.isInside(full.at) || SelfWaits.holdsUp(node);
+        } finally {
+            lock.unlock();
+        }
     }
 
     private void leave() {

@@ -2,6 +2,7 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Frame;
 import dev.millpond.internal.worker.NestedWaits;
 import dev.millpond.internal.worker.Seat;
@@ -13,7 +14,7 @@ final class Borrowing {
     private Borrowing() {}
 
     /** Runs the task if a limit that the waiter counts against, or the pool's maximum, keeps it from starting otherwise. */
-    static boolean runInside(Node node, Seat seat, Member task) throws InterruptedException {
+    static boolean runInside(Node node, Seat seat, Task task) throws InterruptedException {
         boolean lastWorker =
                 node.rules.usesWorkers() && node.engine().nestedWaits.isLastHope(seat);
         NestedWaits.reserveStack();
@@ -25,8 +26,15 @@ final class Borrowing {
                 return false;
             }
             seat.enter(runner);
-            if (!node.remove(task)) {
-                seat.leave(runner);
+            boolean taken = false;
+            try {
+                taken = node.remove(task);
+            } finally {
+                if (!taken) {
+                    seat.leave(runner);
+                }
+            }
+            if (!taken) {
                 return false;
             }
             runner.occupy(seat, task, lender);
@@ -48,13 +56,18 @@ final class Borrowing {
         return true;
     }
 
-    /** Returns the lowest node, from this one up, in which the thread holds a place. */
-    private static @Nullable Node lowestShared(Node from, Seat seat) {
+    /** Returns the lowest node, from this one up, in which the thread holds a place. The caller holds the lock. */
+    static @Nullable Node lowestShared(Node from, Seat seat) {
         for (Node node = from; node != null; node = node.up()) {
             for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
-                if (frame instanceof Runner waiter && waiter.node.mutex == node.mutex && waiter.node.isWithin(node)) {
+                if (frame instanceof Runner waiter
+                        && (node.isDirect() ? waiter.node == node : waiter.node.isWithin(node))) {
                     return node;
                 }
+            }
+            Takeover takeover = Takeover.of(node);
+            if (takeover != null && takeover.holdsPlace(seat)) {
+                return node;
             }
         }
         return null;
@@ -71,17 +84,17 @@ final class Borrowing {
         return atLimit;
     }
 
-    private static boolean mayRun(Node from, Seat seat, Member task, @Nullable Node lender) {
+    private static boolean mayRun(Node from, Seat seat, Task task, @Nullable Node lender) {
         boolean rightThread =
                 from.rules.usesWorkers() ? seat.isWorker() : from.rules.virtual() && VirtualThreads.isCurrent();
         if (!rightThread
                 || task.isPeriodic()
                 || from.isHeldUp()
-                || (from.agenda != null && from.agenda.isArmed(task))) {
+                || (from.agenda != null && task instanceof Member member && from.agenda.isArmed(member))) {
             return false;
         }
         for (Node node = from; node != null && node != lender; node = node.up()) {
-            if (node.running >= node.limit || (node.limit == 1 && Census.next(from) != task)) {
+            if (node.running >= node.limit || (node.limit == 1 && Peek.ownNext(from) != task)) {
                 return false;
             }
         }

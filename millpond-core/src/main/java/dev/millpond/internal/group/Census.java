@@ -2,13 +2,13 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Task;
-import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Errands;
 import dev.millpond.internal.worker.Frame;
 import dev.millpond.internal.worker.Owner;
 import dev.millpond.internal.worker.Seat;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into a group and those below it. */
@@ -27,7 +27,16 @@ public final class Census {
 
     /** An entry of a queue, and whose it is. If it is running and has a thread, that too. */
     public record Sighting(
-            Owner owner, Object entry, @Nullable Thread thread) {}
+            Owner owner,
+            Object entry,
+            Object given,
+            @Nullable Thread thread) {
+        /** Returns null if there is no entry, or it has just ended. */
+        static @Nullable Sighting of(Owner owner, @Nullable Object entry, @Nullable Thread thread) {
+            Object given = entry instanceof Task task ? task.given() : entry;
+            return entry == null || given == null ? null : new Sighting(owner, entry, given, thread);
+        }
+    }
 
     private Census() {}
 
@@ -63,8 +72,12 @@ public final class Census {
     /** Returns the callbacks that are running. */
     public static List<Sighting> running(Node from) {
         List<Sighting> running = new ArrayList<>();
+        List<Node> withErrands = new ArrayList<>();
         Tree.visit(from, nodes -> {
             for (Node node : nodes) {
+                if (node.phase == Node.CLOSING_RESOURCE || node.expiring > 0) {
+                    withErrands.add(node);
+                }
                 for (Runner runner = node.runners; runner != null; runner = runner.next) {
                     sight(runner, runner.seat, running);
                 }
@@ -77,72 +90,20 @@ public final class Census {
                 }
             }
         }
+        if (running.isEmpty() && !withErrands.isEmpty()) {
+            running.add(new Sighting(withErrands.get(withErrands.size() - 1), Errands.NAME, Errands.NAME, null));
+        }
         return running;
-    }
-
-    private static boolean isLive(Runnable entry) {
-        return !(entry instanceof Task task) || task.isUnstarted();
     }
 
     private static void sight(Frame frame, @Nullable Seat seat, List<Sighting> sightings) {
         Object entry = frame.entry();
+        Thread thread = seat == null ? null : seat.thread;
         if (entry != null) {
-            sightings.add(new Sighting(frame.owner, entry, seat == null ? null : seat.thread));
+            // A job that has ended is listed all the same: its stages may be running, or its thread may have taken the
+            // next.
+            sightings.add(Objects.requireNonNullElse(
+                    Sighting.of(frame.owner, entry, thread), new Sighting(frame.owner, entry, entry, thread)));
         }
-    }
-
-    /** Returns the pending task that is next in line. */
-    public static @Nullable Sighting peek(Node from) {
-        Engine engine = from.engine();
-        Runnable direct = from.isRoot() ? engine.backlog.peek(Census::isLive) : null;
-        if (direct != null) {
-            return new Sighting(engine, direct, null);
-        }
-        Mutex lock = from.lock();
-        try {
-            Sighting first = peekAlongTurnstiles(from);
-            if (first != null) {
-                return first;
-            }
-        } finally {
-            lock.unlock();
-        }
-        // The tasks that are left have runners on the way, or wait at a limit or a pause further down.
-        List<Sighting> heads = new ArrayList<>();
-        Tree.visit(
-                from,
-                nodes -> nodes.forEach(node -> {
-                    Runnable next = next(node);
-                    if (next != null) {
-                        heads.add(new Sighting(node, next, null));
-                    }
-                }));
-        return heads.stream()
-                .min(Comparator.comparingInt(head -> ((Node) head.owner()).rules.rank()))
-                .orElse(null);
-    }
-
-    private static @Nullable Sighting peekAlongTurnstiles(Node top) {
-        Node node = top;
-        while (node.children != null && !node.children.turnstile.isEmpty()) {
-            Node first = node.children.turnstile.first();
-            if (first == node) {
-                break;
-            }
-            node = first;
-        }
-        Runnable next = node == top && node.children != null && node.children.turnstile.isEmpty() ? null : next(node);
-        return next == null ? null : new Sighting(node, next, null);
-    }
-
-    /** Returns the next of a node's own tasks. The caller holds the lock. */
-    static @Nullable Runnable next(Node node) {
-        Agenda agenda = node.agenda;
-        Runnable timer = agenda == null ? null : agenda.first(Census::isLive);
-        if (agenda != null && timer != null && agenda.hasNextTurn) {
-            return timer;
-        }
-        Runnable submission = node.line == null ? null : node.line.first(Census::isLive);
-        return submission == null ? timer : submission;
     }
 }

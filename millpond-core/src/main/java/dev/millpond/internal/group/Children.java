@@ -1,6 +1,8 @@
 package dev.millpond.internal.group;
 
 import java.lang.ref.WeakReference;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,12 @@ final class Children {
     }
 
     final Turnstile turnstile = new Turnstile();
+
+    /** Whether the parent and the groups below it have ever differed in priority. Any tree's lock will do. */
+    volatile boolean mixesPriorities;
+
+    /** The runners on their way whose place under the parent's limit a higher priority may take. */
+    final Set<Runner> revocable = new LinkedHashSet<>();
 
     /** How many children the parent's termination waits for. */
     int closing;

@@ -1,13 +1,16 @@
 package dev.millpond.internal.group;
 
+import static dev.millpond.internal.group.Turnstile.ABSENT;
+
 import dev.millpond.internal.worker.Engine;
 
 /**
  * Places runners for a tree's pending callbacks. Every method needs the tree's lock.
  *
- * <p><b>Invariant.</b> A node <i>wants</i> a runner if it is not paused, is below its limit, and has callbacks with no runner
- * on the way or a child that wants one. A node that wants one is in its parent's turnstile, and the top of a tree never
- * does when the lock is released. A runner holds a place in its node and in all above, from being placed until its turn ends.
+ * <p><b>Invariant.</b> A node <i>wants</i> a runner if it is not paused, is below its limit, and has callbacks with no runner on
+ * the way or a child that wants one. A node that wants one is in its parent's turnstile, at the best priority that waits in it,
+ * and the top of a tree never does when the lock is released. A runner holds a place in its node and in all above, from being
+ * placed until its turn ends.
  *
  * <p>One runner on the way is enough, since it places the next before it runs anything.
  */
@@ -20,22 +23,12 @@ final class Dispatch {
     /** Places the runners that a change to this node allows. Returns whether any of them needs a worker called. */
     static boolean run(Node changed) {
         Node top = enlist(changed);
+        if (top.children != null) {
+            Inversion.resolve(changed);
+        }
         boolean needsWorker = false;
-        while (wants(top)) {
-            Node node = top;
-            while (node.children != null && !node.children.turnstile.isEmpty()) {
-                Turnstile turnstile = node.children.turnstile;
-                Node next = turnstile.take();
-                if (next == node) {
-                    turnstile.holdsOwner = false;
-                    break;
-                }
-                next.inTurnstile = false;
-                node = next;
-                if (!hasPlace(node)) {
-                    break;
-                }
-            }
+        while (wantedRank(top) != ABSENT) {
+            Node node = descend(top);
             try {
                 if (hasPlace(node) && lacksRunner(node)) {
                     place(node);
@@ -50,16 +43,12 @@ final class Dispatch {
 
     /** Returns whether one more task of this node would find a place under every limit, and a thread. */
     static boolean canStartAtOnce(Node from) {
-        Node top = from;
         for (Node node = from; node != null; node = node.up()) {
             if (!hasPlace(node)) {
                 return false;
             }
-            top = node;
         }
-        Engine engine = from.engine();
-        return !from.rules.usesWorkers()
-                || engine.totals.busyWorkers() + top.reserved < engine.limits().max();
+        return !from.rules.usesWorkers() || from.engine().hasUnclaimedWorker();
     }
 
     /** Returns whether a runner that holds places may use them, which a pause or a lowered limit forbids. */
@@ -72,31 +61,54 @@ final class Dispatch {
         return true;
     }
 
-    /** Puts a node, and those above it, in the turnstiles where they belong. Returns the top. */
-    private static Node enlist(Node from) {
+    /** Gives back the places that were kept for a runner. */
+    static void unreserve(Runner runner) {
+        runner.isReserved = false;
+        Inversion.forget(runner);
+        countReserved(runner.node, -1);
+    }
+
+    /** Moves a node, and those above it, to where they belong in the turnstiles. Returns the top. */
+    static Node enlist(Node from) {
         for (Node node = from; ; ) {
-            Children children = node.children;
-            if (children != null && !children.turnstile.holdsOwner && lacksRunner(node)) {
-                children.turnstile.add(node);
-                children.turnstile.holdsOwner = true;
+            if (node.children != null) {
+                Turnstile own = node.children.turnstile;
+                own.ownersRank = own.move(node, own.ownersRank, lacksRunner(node) ? node.rules.rank() : ABSENT);
             }
             if (node.paused) {
                 Ending.holdIfNeeded(node);
             }
             Node up = node.up();
-            if (up == null) {
+            if (up == null || up.children == null) {
                 return node;
             }
-            if (!node.inTurnstile && wants(node) && up.children != null) {
-                up.children.turnstile.add(node);
-                node.inTurnstile = true;
-            }
+            node.rankInTurnstile = up.children.turnstile.move(node, node.rankInTurnstile, wantedRank(node));
             node = up;
         }
     }
 
-    private static boolean wants(Node node) {
-        return hasPlace(node) && (lacksRunner(node) || (node.children != null && !node.children.turnstile.isEmpty()));
+    /** Follows the turnstiles down to whoever is next. */
+    private static Node descend(Node top) {
+        Node node = top;
+        while (hasPlace(node) && node.children != null && !node.children.turnstile.isEmpty()) {
+            Turnstile turnstile = node.children.turnstile;
+            Node next = turnstile.take();
+            if (next == node) {
+                turnstile.ownersRank = ABSENT;
+                break;
+            }
+            next.rankInTurnstile = ABSENT;
+            node = next;
+        }
+        return node;
+    }
+
+    private static int wantedRank(Node node) {
+        if (!hasPlace(node)) {
+            return ABSENT;
+        }
+        int own = lacksRunner(node) ? node.rules.rank() : ABSENT;
+        return node.children == null ? own : Math.min(own, node.children.turnstile.bestRank());
     }
 
     private static boolean hasPlace(Node node) {
@@ -111,22 +123,31 @@ final class Dispatch {
         return node.placed < (node.rules.virtual() ? VIRTUAL_THREADS_AHEAD : 1) || node.tightestCapacity() == 0;
     }
 
-    /** If this throws, nothing has changed. The runner cannot begin before the lock is released. */
+    /** If this throws, no place has been taken. The runner cannot begin before the lock is released. */
     private static void place(Node leaf) {
-        Runner runner = new Runner(leaf);
         Rules rules = leaf.rules;
         Engine engine = rules.engine();
+        Runner runner = new Runner(leaf);
         if (rules.pinned() != null) {
             rules.pinned().hand(runner);
         } else if (rules.virtual()) {
             Ending.holdIfNeeded(leaf);
             engine.settings.threads().virtual(runner::visit, leaf.name()).start();
         } else {
-            engine.backlog.place(runner, rules.rank());
+            runner.isPromised = leaf.tightestCapacity() == 0;
+            engine.backlog.place(runner, Inversion.rankFor(runner));
+            if (runner.isPromised) {
+                engine.promisedWorkers.incrementAndGet();
+            }
         }
-        leaf.placed++;
+        runner.isReserved = true;
+        countReserved(leaf, 1);
+    }
+
+    private static void countReserved(Node leaf, int change) {
+        leaf.placed += change;
         for (Node node = leaf; node != null; node = node.up()) {
-            node.reserved++;
+            node.reserved += change;
         }
     }
 }

@@ -6,7 +6,6 @@ import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Stop;
 import java.util.List;
-import java.util.function.Predicate;
 
 /**
  * A group's way from open to terminated.
@@ -41,7 +40,10 @@ public final class Ending {
             engine.lifecycle.discardPending(discards);
         }
         Tree.visit(from, nodes -> {
-            nodes.forEach(node -> discardPending(node, entry -> true, discards));
+            for (Node node : nodes) {
+                discard(node, node.removeIf(entry -> true), discards);
+                Dispatch.enlist(node);
+            }
             reviewAll(nodes);
         });
         discards.count();
@@ -58,7 +60,7 @@ public final class Ending {
                 node.awaited = true;
                 countClosing(node, 1);
             }
-            discardPending(node, stop::discardsPending, discards);
+            discard(node, node.removeIf(stop::discardsPending), discards);
             if (node.agenda != null) {
                 List<Member> disarmed = node.agenda.disarmIf(stop::discardsArmed);
                 node.countPending(0, 0, -disarmed.size());
@@ -76,20 +78,6 @@ public final class Ending {
             Waiters.wakeAll(above.awaitingRoom);
         }
         reviewAll(nodes);
-    }
-
-    private static void discardPending(Node node, Predicate<Runnable> matches, Discards discards) {
-        if (node.line != null) {
-            List<Runnable> removed = node.line.removeIf(matches);
-            node.countPending(-removed.size(), 0, 0);
-            node.settle();
-            discard(node, removed, discards);
-        }
-        if (node.agenda != null) {
-            List<Runnable> removed = node.agenda.removeDueIf(matches);
-            node.countPending(0, -removed.size(), 0);
-            discard(node, removed, discards);
-        }
     }
 
     private static void discard(Node node, List<? extends Runnable> entries, Discards discards) {

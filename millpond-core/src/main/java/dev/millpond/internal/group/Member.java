@@ -33,6 +33,6 @@ public abstract class Member extends TimerNode {
         return false;
     }
 
-    /** Has the task end when its stage does, and then passes on how. */
+    /** Has the task end when its stage does, and passes on how before anyone who waits for it hears. */
     protected void endWithStage(Consumer<Outcome> ended) {}
 }

@@ -10,8 +10,10 @@ import dev.millpond.internal.worker.Frame;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
 import dev.millpond.internal.worker.Seat;
-import dev.millpond.internal.worker.VirtualThreads;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +33,11 @@ public final class Node extends Owner {
     static final byte CLOSING_RESOURCE = 2;
     static final byte TERMINATED = 3;
 
-    /** Holds of the lock are far shorter than a park. */
-    private static final int SPINS_FOR_LOCK = Runtime.getRuntime().availableProcessors() > 1 ? 40 : 0;
-
     public final Rules rules;
     final @Nullable Node parent;
     private final String name;
 
-    /** Changes at most once, under both locks, when the root takes this node's tree in. */
-    volatile Mutex mutex;
+    final TreeLock treeLock;
 
     /** Whether this node counts against its parent. For the root, whether it has a rule. */
     volatile boolean joined;
@@ -64,7 +62,10 @@ public final class Node extends Owner {
     /** This node's own share of {@link #reserved}. */
     int placed;
 
-    boolean inTurnstile;
+    /** The time-outs whose handlers and stages have yet to run. */
+    int expiring;
+
+    byte rankInTurnstile = Turnstile.ABSENT;
     boolean held;
     boolean awaited;
 
@@ -95,31 +96,12 @@ public final class Node extends Owner {
         this.name = name;
         this.rules = rules;
         this.joined = parent != null && (parent.parent != null || parent.joined);
-        this.mutex = parent != null && joined ? parent.mutex : new Mutex();
+        this.treeLock = parent != null && joined ? parent.treeLock : new TreeLock();
     }
 
     /** Locks this node's tree. */
     Mutex lock() {
-        while (true) {
-            Mutex lock = mutex;
-            if (!lock.tryLock()) {
-                contend(lock);
-            }
-            if (lock == mutex) {
-                return lock;
-            }
-            lock.unlock();
-        }
-    }
-
-    private static void contend(Mutex lock) {
-        for (int spins = VirtualThreads.isCurrent() ? 0 : SPINS_FOR_LOCK; spins > 0; spins--) {
-            Thread.onSpinWait();
-            if (lock.tryLock()) {
-                return;
-            }
-        }
-        lock.lock();
+        return treeLock.take();
     }
 
     /** Returns the node that this one counts against. */
@@ -159,17 +141,6 @@ public final class Node extends Owner {
         return isRoot() || (frame.owner instanceof Node node && node.isWithin(this));
     }
 
-    /** Returns whether the calling thread is inside such a callback, however deep in waits. */
-    public boolean enclosesCaller() {
-        Seat seat = engine().seats.current();
-        for (Frame frame = seat == null ? null : seat.frame(); frame != null; frame = frame.outer()) {
-            if (owns(frame)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** Returns the tightest limit on this node. */
     public int tightestLimit() {
         int tightest = UNLIMITED;
@@ -202,7 +173,7 @@ public final class Node extends Owner {
     }
 
     boolean isIdle() {
-        return queued + due + running == 0;
+        return queued + due + running + expiring == 0;
     }
 
     Agenda agenda() {
@@ -221,10 +192,15 @@ public final class Node extends Owner {
         countPending(1, 0, 0);
     }
 
-    /** Takes an unstarted member out of wherever it waits, and returns whether it was still there. */
-    boolean remove(Member member) {
+    /** Takes an unstarted task out of wherever it waits, and returns whether it was still there. */
+    boolean remove(Task task) {
+        if (!(task instanceof Member member)) {
+            return !removeIf(entry -> entry == task).isEmpty();
+        }
         if (line != null && line.remove(member)) {
             countPending(-1, 0, 0);
+            line.tidy();
+            settle();
         } else if (agenda != null && agenda.removeDue(member)) {
             countPending(0, -1, 0);
         } else if (agenda != null && agenda.disarm(member)) {
@@ -233,6 +209,19 @@ public final class Node extends Owner {
             return false;
         }
         return true;
+    }
+
+    /** Removes and returns this node's own pending tasks that match. */
+    List<Runnable> removeIf(Predicate<Runnable> matches) {
+        List<Runnable> removed = line == null ? new ArrayList<>() : line.removeIf(matches);
+        countPending(-removed.size(), 0, 0);
+        settle();
+        if (agenda != null) {
+            List<Runnable> timers = agenda.removeDueIf(matches);
+            countPending(0, -timers.size(), 0);
+            removed.addAll(timers);
+        }
+        return removed;
     }
 
     /** Frees the places of the tasks that runners have claimed. */
@@ -269,10 +258,9 @@ public final class Node extends Owner {
         try {
             remove(member);
             Counts.add(this, outcome, 1);
-            if (line != null) {
-                line.tidy();
-            }
             settle();
+            // A node with nothing left must leave its parent's turnstile.
+            Dispatch.enlist(this);
         } finally {
             try {
                 Ending.review(this);
@@ -293,13 +281,18 @@ public final class Node extends Owner {
     }
 
     @Override
-    public void followUp(Runnable action) {
-        Timing.followUp(this, action);
+    protected void countExpiring(int change) {
+        Expiry.count(this, change);
+    }
+
+    @Override
+    protected boolean queueInLoop(Runnable followUp) {
+        return Expiry.queueInLoop(this, followUp);
     }
 
     @Override
     protected boolean runInside(Seat seat, Task task) throws InterruptedException {
-        return Borrowing.runInside(this, seat, (Member) task);
+        return Borrowing.runInside(this, seat, task);
     }
 
     @Override

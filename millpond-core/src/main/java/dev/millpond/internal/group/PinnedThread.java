@@ -65,6 +65,9 @@ public final class PinnedThread {
                 streak += runner.take(seat, Integer.MAX_VALUE);
             } else if (last != null) {
                 Errands.runNow(seat, Objects.requireNonNullElse(loop, engine), last);
+                // The pool keeps a dead thread for a while, and the thread keeps this.
+                loop = null;
+                farewell = null;
                 return;
             } else {
                 // An interrupt means nothing to an idle thread, and would turn parking into spinning.

@@ -21,7 +21,7 @@ public final class Rest {
         }
         // The pool's tasks share no count that could announce this, so it is looked for.
         long start = System.nanoTime();
-        for (long pause = FIRST_PAUSE_NANOS; !node.engine().backlog.isIdle(); ) {
+        for (long pause = FIRST_PAUSE_NANOS; !node.engine().isIdle(); ) {
             if (!park(node, Math.min(pause, nanos - (System.nanoTime() - start)))) {
                 return false;
             }

@@ -30,6 +30,14 @@ final class Runner extends Turn {
 
     private @Nullable Runner previous;
 
+    /** Whether places are kept for it. They are not once it has begun, or {@link Inversion} has taken them back. */
+    boolean isReserved;
+
+    boolean isRevocable;
+
+    /** Whether its task was accepted because a worker was free. */
+    boolean isPromised;
+
     /** The lowest node whose place is borrowed from a callback that waits for this one, as are all above it. */
     private @Nullable Node lender;
 
@@ -89,18 +97,18 @@ final class Runner extends Turn {
         boolean dispatched = false;
         Mutex lock = node.lock();
         try {
-            node.placed--;
-            for (Node above = node; above != null; above = above.up()) {
-                above.reserved--;
+            if (!isReserved) {
+                return null;
             }
+            Dispatch.unreserve(this);
             first = Dispatch.mayStart(node) ? claimFirst(allowance) : null;
             if (first != null) {
                 occupy(thread, first, null);
                 thread.setFrame(this);
-                if (node.tightestCapacity() == 0) {
-                    // The next submitter goes by this to tell whether a worker is free.
-                    thread.setBusy(true);
-                }
+            }
+            if (isPromised) { // The next submitter goes by these to tell whether a worker is free.
+                thread.setBusy(first != null);
+                node.engine().promisedWorkers.decrementAndGet();
             }
             placed = Dispatch.run(node);
             Ending.review(node);

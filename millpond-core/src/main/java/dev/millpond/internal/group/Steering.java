@@ -1,8 +1,7 @@
 package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
-import dev.millpond.internal.worker.Engine;
-import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 
@@ -34,6 +33,9 @@ public final class Steering {
                 parent.children = new Children();
             }
             parent.children.add(child);
+            for (Node above = parent; above != null && rules.rank() != parent.rules.rank(); above = above.parent) {
+                Objects.requireNonNull(above.children).mixesPriorities = true;
+            }
             if (rules.resource() != null) {
                 parent.engine().keptGroups.add(child);
             }
@@ -67,7 +69,11 @@ public final class Steering {
 
     private static void restrict(Node node, boolean isRule, Consumer<Node> change) {
         if (isRule && node.isDirect()) {
-            node.engine().lifecycle.unlessShutdown(() -> takeOver(node, change));
+            node.engine().lifecycle.unlessShutdown(() -> {
+                if (node.isDirect()) {
+                    Takeover.begin(node, change);
+                }
+            });
         }
         if (!node.isDirect()) {
             change(node, change);
@@ -89,43 +95,5 @@ public final class Steering {
             lock.unlock();
         }
         node.engine().callWorkerOrLog();
-    }
-
-    /**
-     * Gives the root its first rule. From then on every task of the pool passes through it. The lanes are closed and emptied
-     * under its lock, so a submitter that finds its lane closed queues behind what it submitted before.
-     */
-    private static void takeOver(Node root, Consumer<Node> change) {
-        if (!root.isDirect()) {
-            return;
-        }
-        Engine engine = root.engine();
-        Mutex lock = root.lock();
-        try {
-            change.accept(root);
-            root.joined = true;
-            if (root.children != null) {
-                root.children.forEach(top -> join(root, top));
-            }
-            engine.backlog.closeAndDrainLanes().forEach(root::enqueue);
-            Dispatch.run(root);
-        } finally {
-            lock.unlock();
-        }
-        engine.backlog.divertTimers(root);
-    }
-
-    private static void join(Node root, Node top) {
-        Mutex own = top.lock();
-        try {
-            List<Node> nodes = Tree.below(top, NOTHING);
-            root.countPending(top.queued, top.due, top.armed);
-            root.running += top.running;
-            root.reserved += top.reserved;
-            top.joined = true;
-            nodes.forEach(node -> node.mutex = root.mutex);
-        } finally {
-            own.unlock();
-        }
     }
 }

@@ -84,7 +84,7 @@ final class Stretch {
             Mutex lock = node.lock();
             try {
                 node.settle();
-                Waiters.wakeFirst(node.awaitingRoom);
+                Waiters.wakeFirstAbove(node);
             } finally {
                 lock.unlock();
             }

@@ -84,31 +84,10 @@ public final class Timing {
                 node.countPending(0, 1, node.agenda().comeDue(timer) ? -1 : 0);
                 node.recall();
             }
-            // If this throws, the wheel passes the timer on again. Only the engine's own are not known the second time.
+            // If this throws, the wheel passes the timer on again.
             Dispatch.run(node);
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** In a loop, user code must wait its turn. Anywhere else it must not wait for the group. */
-    static void followUp(Node node, Runnable action) {
-        Mutex lock = node.lock();
-        boolean queued = node.tightestLimit() == 1 && node.phase <= Node.CLOSING;
-        try {
-            if (queued) {
-                node.agenda().followUps.add(new Agenda.FollowUp(action));
-                node.countPending(0, 1, 0);
-                node.recall();
-                Dispatch.run(node);
-            }
-        } finally {
-            lock.unlock();
-        }
-        if (queued) {
-            node.engine().callWorkerOrLog();
-        } else {
-            node.engine().followUp(action);
         }
     }
 }

@@ -279,6 +279,11 @@ public final class Lane {
         return last.base + last.slots.length - gone;
     }
 
+    /** Returns about how many tasks wait. */
+    public long backlog() {
+        return isEmpty() ? 0 : Math.max(0, accepted() - progress());
+    }
+
     /** Returns about how far the consumers have come, on the scale of {@link #accepted}. */
     public long progress() {
         Chunk chunk = head;

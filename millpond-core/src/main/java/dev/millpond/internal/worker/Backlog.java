@@ -45,8 +45,8 @@ public final class Backlog {
     /** Whether the pool has never been allowed more than one thread. Cleared under the stripe's lock. */
     private volatile boolean ordered;
 
-    /** Takes the due timers instead of {@link #ready} once the pool has a rule. Set under the stripes' locks. */
-    private volatile @Nullable Owner diversion;
+    /** Set when the pool gains a rule, under the stripes' locks. */
+    private volatile @Nullable Diversion diversion;
 
     private final Totals totals;
 
@@ -99,7 +99,7 @@ public final class Backlog {
 
     /** Queues one of the engine's own timers. The caller holds its stripe's lock. */
     void takeDue(TimerNode timer) {
-        Owner rules = diversion;
+        Diversion rules = diversion;
         if (rules != null) {
             rules.takeDue(timer);
             return;
@@ -119,11 +119,34 @@ public final class Backlog {
     }
 
     /** Sends the timers that come due from now on to the pool's outermost group, and those that are due already. */
-    public void divertTimers(Owner rules) {
+    public void divert(Diversion rules) {
         timers.whileLocked(() -> {
             diversion = rules;
             ready.removeIf(timer -> true, timer -> rules.takeDue((TimerNode) timer));
         });
+    }
+
+    public @Nullable Diversion diversion() {
+        return diversion;
+    }
+
+    /** Has the workers that are going through a lane look up, since their tasks may have turned out long. */
+    void endTurnsOnLanes() {
+        if (!areLanesEmpty()) {
+            news.incrementAndGet();
+        }
+    }
+
+    /** Returns about how many tasks and turns wait for a worker. */
+    long waiting() {
+        long waiting = ready.backlog();
+        for (Lane lane : lanes) {
+            waiting += lane.backlog();
+        }
+        for (int rank = 0; rank < Ranking.RANKS; rank++) {
+            waiting += turns.lane(rank).backlog();
+        }
+        return waiting;
     }
 
     /** Refuses all later submissions, and removes and returns those that are pending. */
@@ -245,7 +268,10 @@ public final class Backlog {
      * entries pile up, so they are swept as often as the cancels have paid for.
      */
     void noteDeadEntry() {
-        if (cancelsUntilSweep.decrementAndGet() == 0) {
+        Diversion rules = diversion;
+        if (rules != null) {
+            rules.noteDeadEntry();
+        } else if (cancelsUntilSweep.decrementAndGet() == 0) {
             try {
                 sweep();
             } finally {
@@ -290,7 +316,7 @@ public final class Backlog {
     }
 
     /** Returns whether no task of the pool or its groups was pending or running at some moment during the call. */
-    public boolean isIdle() {
+    boolean isIdle() {
         // Endings first and submissions last, so that no task is missed, nor one that it has submitted.
         long ended = 0;
         for (Outcome outcome : Outcome.values()) {

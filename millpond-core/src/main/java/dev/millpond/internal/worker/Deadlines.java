@@ -45,8 +45,8 @@ public final class Deadlines {
     }
 
     public void disarm(Deadline deadline) {
-        if (deadline.discard()) {
-            timers.cancel(deadline, false);
+        if (deadline.discard() && timers.cancel(deadline, false) == Timers.Cancel.REMOVED_LAST) {
+            engine.lifecycle.releaseIfDrained();
         }
     }
 

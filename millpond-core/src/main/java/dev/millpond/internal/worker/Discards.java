@@ -77,7 +77,7 @@ public final class Discards {
     }
 
     private static void cancelIfFuture(Item item) {
-        Runnable task = item.handedBack();
+        Object task = item.given;
         // A completion service's wrapper, if cancelled, would hand out its inner Future as finished though it never is.
         if (task instanceof Future<?> future
                 && !(task instanceof Task)

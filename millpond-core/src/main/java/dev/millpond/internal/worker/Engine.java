@@ -10,6 +10,7 @@ import dev.millpond.internal.timer.Timers.Claim;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -38,6 +39,12 @@ public final class Engine extends Owner {
 
     /** The groups that have a resource to close, and so must not be collected. */
     public final Set<Owner> keptGroups = ConcurrentHashMap.newKeySet();
+
+    /** How many workers have been promised to tasks that were accepted only because one was free. */
+    public final AtomicInteger promisedWorkers = new AtomicInteger();
+
+    /** The time-outs whose handlers and stages have yet to run. */
+    final AtomicInteger expiring = new AtomicInteger();
 
     final Headcount headcount;
     final Idlers idlers;
@@ -95,6 +102,7 @@ public final class Engine extends Owner {
 
     /** Calls a worker for the turn that a submission has placed. */
     public void callForTurn() {
+        backlog.endTurnsOnLanes();
         if (idlers.needsCall()) {
             callUnless(ARE_TURNS_SEEN_TO);
         }
@@ -132,7 +140,8 @@ public final class Engine extends Owner {
 
     @Override
     protected boolean runInside(Seat seat, Task task) throws InterruptedException {
-        return nestedWaits.runInside(seat, task);
+        Diversion rules = backlog.diversion();
+        return rules == null ? nestedWaits.runInside(seat, task) : rules.runInside(seat, task);
     }
 
     /** Arms a task to run at its deadline. Returns false if the wheels are closed or full. */
@@ -168,15 +177,6 @@ public final class Engine extends Owner {
     @Override
     protected void takeDue(TimerNode timer) {
         backlog.takeDue(timer);
-    }
-
-    @Override
-    public void followUp(Runnable action) {
-        if (backlog.keepsOrder()) {
-            errands.postForWorker(this, action);
-        } else {
-            errands.post(this, action);
-        }
     }
 
     @Override
@@ -219,6 +219,17 @@ public final class Engine extends Owner {
     @Override
     protected Failures failures() {
         return settings.failures();
+    }
+
+    /** Returns whether a worker is free, or could be started, that no other work is waiting for. */
+    public boolean hasUnclaimedWorker() {
+        long claims = Math.max(promisedWorkers.get(), backlog.waiting());
+        return claims + totals.busyWorkers() < limits().max();
+    }
+
+    /** Returns whether nothing was pending or running in the pool or its groups at some moment during the call. */
+    public boolean isIdle() {
+        return expiring.get() == 0 && backlog.isIdle() && expiring.get() == 0;
     }
 
     /** Returns the nanoseconds since the pool was built. */
@@ -291,9 +302,8 @@ public final class Engine extends Owner {
         timekeeping.ensureWatched();
         if (workers() == 0) {
             supervisor.rouse();
-        } else if (lifecycle.isDrained()) {
-            idlers.rouseAll();
         }
+        lifecycle.releaseIfDrained();
     }
 
     /** Says why a task was refused at the pool's limit on its backlog. */

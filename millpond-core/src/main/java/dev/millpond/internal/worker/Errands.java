@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * Each gives up its flag and then looks at the queue.
  */
 public final class Errands {
+    /** What reports call an errand. */
+    public static final String NAME = "a resource's close, or what follows from a time-out";
+
     /** User code, and whose it is. */
     private static final class Errand extends Turn {
         private final Runnable action;
@@ -23,7 +26,7 @@ public final class Errands {
         Errand(Owner owner, Runnable action) {
             super(owner);
             this.action = action;
-            this.entry = "a resource's close, or what follows from a time-out";
+            this.entry = NAME;
         }
 
         @Override
@@ -53,10 +56,14 @@ public final class Errands {
         placeTurn();
     }
 
-    /** Has a worker run the action. */
-    void postForWorker(Owner owner, Runnable action) {
-        engine.backlog.place(new Errand(owner, action), Ranking.HIGH);
-        engine.callWorkerOrLog();
+    /** Posts what follows from a time-out. A pool of one thread runs it there, like every callback. */
+    void followUp(Owner owner, Runnable action) {
+        if (engine.backlog.keepsOrder()) {
+            engine.backlog.place(new Errand(owner, action), Ranking.HIGH);
+            engine.callWorkerOrLog();
+        } else {
+            post(owner, action);
+        }
     }
 
     /** Runs an action at once, on a guest's thread. */

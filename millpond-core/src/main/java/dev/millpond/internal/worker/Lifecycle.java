@@ -43,7 +43,7 @@ public final class Lifecycle {
         }
         if (stop.interrupts()) {
             stopping = true;
-            engine.seats.all().forEach(Seat::stop);
+            engine.seats.all().forEach(Seat::stopOwnTask);
         }
         releaseIfDrained();
     }

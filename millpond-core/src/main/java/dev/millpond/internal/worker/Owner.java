@@ -5,6 +5,8 @@ import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Whatever holds accepted tasks: a pool's {@link Engine}, or one of its groups. */
 public abstract class Owner extends Host {
@@ -32,8 +34,54 @@ public abstract class Owner extends Host {
     /** Runs an unstarted task inside the caller's wait for it, if nobody else can. Returns whether it did. */
     protected abstract boolean runInside(Seat seat, Task task) throws InterruptedException;
 
-    /** Has the user code that hangs on a time-out run, on another thread and without waiting behind blocked workers. */
-    public abstract void followUp(Runnable action);
+    /**
+     * Carries out a time limit. The user code that hangs on it runs on another thread, and not behind blocked workers.
+     *
+     * @param expiry ends the task, and returns that code, if there is any
+     * @param inOrder whether that code is to wait its turn in a loop
+     */
+    public final void expire(Supplier<@Nullable Runnable> expiry, boolean inOrder) {
+        boolean handedOn = false;
+        beginExpiry();
+        try {
+            Runnable action = expiry.get();
+            if (action != null) {
+                Runnable followUp = () -> {
+                    try {
+                        action.run();
+                    } finally {
+                        endExpiry();
+                    }
+                };
+                if (!inOrder || !queueInLoop(followUp)) {
+                    engine().errands.followUp(this, followUp);
+                }
+                handedOn = true;
+            }
+        } finally {
+            if (!handedOn) {
+                endExpiry();
+            }
+        }
+    }
+
+    private void beginExpiry() {
+        engine().expiring.incrementAndGet();
+        countExpiring(1);
+    }
+
+    private void endExpiry() {
+        engine().expiring.decrementAndGet();
+        countExpiring(-1);
+    }
+
+    /** Hears how many more time-outs are under way. */
+    protected void countExpiring(int change) {}
+
+    /** Queues user code if this is in a loop, and returns whether it did. */
+    protected boolean queueInLoop(Runnable followUp) {
+        return false;
+    }
 
     /** Returns the error handler. */
     protected abstract Failures failures();

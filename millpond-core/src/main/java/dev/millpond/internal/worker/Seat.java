@@ -30,6 +30,18 @@ public final class Seat {
         return tally != null;
     }
 
+    /** Returns whether this is a worker inside tasks that it took from a lane. */
+    public synchronized boolean isBusyWithLane() {
+        if (tally == null || !tally.isBusy()) {
+            return false;
+        }
+        Frame outermost = frame;
+        while (outermost != null && outermost.outer != null) {
+            outermost = outermost.outer;
+        }
+        return outermost != null && !(outermost instanceof Turn);
+    }
+
     /** Returns the innermost frame. Another thread may get one that is out of date. */
     public @Nullable Frame frame() {
         return frame;
@@ -89,9 +101,15 @@ public final class Seat {
         Thread.interrupted();
     }
 
-    /** Interrupts whatever task the thread is running, or is about to. */
-    synchronized void stop() {
-        if (!onErrand) {
+    /** Interrupts the engine's task that the thread is running, or is about to. A group interrupts its own. */
+    synchronized void stopOwnTask() {
+        if (!(frame instanceof Turn)) {
+            stop();
+        }
+    }
+
+    private void stop() {
+        if (!onErrand || (frame != null && frame.outer != null)) {
             thread.interrupt();
         }
     }
@@ -135,10 +153,10 @@ public final class Seat {
     /** Returns how many tasks the thread is inside. */
     synchronized int depth() {
         int depth = 0;
-        for (Frame inner = frame; inner != null && !onErrand; inner = inner.outer) {
+        for (Frame inner = frame; inner != null; inner = inner.outer) {
             depth++;
         }
-        return depth;
+        return onErrand ? Math.max(0, depth - 1) : depth;
     }
 
     /** Returns whether the thread is inside the given task. Only the thread itself may ask. */

@@ -43,6 +43,11 @@ final class Tally {
         BUSY.lazySet(this, value ? 1 : 0);
     }
 
+    /** Orders the change before the reads that follow. */
+    void setFreeAndFence() {
+        busy = 0;
+    }
+
     boolean isBusy() {
         return busy != 0;
     }

@@ -164,7 +164,11 @@ final class Worker {
             seat.setFrame(null);
             engine.hiring.tellHandler();
             // What follows may wait for the pool's own locks, which must not look like a blocked task.
-            tally.setBusy(false);
+            tally.setFreeAndFence();
+            Diversion rules = backlog.diversion();
+            if (rules != null) {
+                rules.noteFree(seat);
+            }
         }
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
