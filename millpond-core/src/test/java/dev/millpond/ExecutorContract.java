@@ -20,7 +20,7 @@ abstract class ExecutorContract extends Fixture {
 
     @BeforeEach
     final void createExecutor() {
-        executor = own(subject.factory().get());
+        executor = own(subject.factory().create(this::build));
     }
 
     /** Holds every worker, so that tasks submitted from now on stay pending. */
