@@ -131,6 +131,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
                 .expire(
                         () -> {
                             Object task = given();
+                            Owner.of(this).freePlace(this);
                             if (task == null || !expireUnstarted()) {
                                 return null;
                             }

@@ -247,6 +247,18 @@ public final class Node extends Owner {
     }
 
     @Override
+    public void freePlace(Task task) {
+        Mutex lock = lock();
+        try {
+            if (task.isUnstarted()) {
+                remove(task);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
     public void withdraw(Task task) {
         Member member = (Member) task;
         if (member.deadline() > 0) {

@@ -7,6 +7,7 @@ import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Seat;
 import dev.millpond.internal.worker.Turn;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Runner extends Turn {
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
+
+    private static final ToLongFunction<Node> ARRIVALS = node -> node.accepted;
 
     final Node node;
 
@@ -77,6 +80,9 @@ final class Runner extends Turn {
                 ran++;
                 callback = more != null && outcome == Outcome.COMPLETED ? more.next(ran) : null;
             } while (callback != null);
+            if (more != null && more.hasCaughtUp(ran) && thread.lead.isDue()) {
+                thread.lead.give(node, ARRIVALS);
+            }
         } catch (Throwable trouble) {
             Log.trouble(node, "a runner met an error outside any task", trouble);
         } finally {
@@ -162,6 +168,7 @@ final class Runner extends Turn {
             next.previous = this;
         }
         node.runners = this;
+        wasShared = next != null;
         countRunning(node, lender, 1);
     }
 

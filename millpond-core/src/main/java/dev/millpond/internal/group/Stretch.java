@@ -14,10 +14,13 @@ final class Stretch {
     private static final long TURN_NANOS = 50_000;
     private static final int TASKS_PER_LOOK_AT_CLOCK = 16;
 
+    private static final int LONG_TURN = 512;
+
     private final Node node;
     private final Backlog backlog;
     private final Line.Block block;
     private final int end;
+    private final boolean reachesTail;
     private final int allowance;
     private final int recalls;
     private final int news;
@@ -31,6 +34,7 @@ final class Stretch {
         this.block = line.head();
         this.index = line.headIndex();
         this.end = line.headEnd();
+        this.reachesTail = end - index >= line.size();
         this.allowance = allowance;
         this.recalls = block.recalls;
         this.news = backlog.news.get();
@@ -72,6 +76,11 @@ final class Stretch {
             reportClaim();
         }
         return claimed;
+    }
+
+    /** Returns whether a short turn has run all that was pending when it began. */
+    boolean hasCaughtUp(int ran) {
+        return reachesTail && index >= end && ran < LONG_TURN;
     }
 
     private static boolean looksAtClock(int ran) {

@@ -86,6 +86,11 @@ final class Feed extends Lane.Taker {
         current = wrap(current + 1);
     }
 
+    /** Notes that another worker was going through the same group. */
+    void noteShared() {
+        lostRaces += CONTENDED;
+    }
+
     /** Counts tasks against the turn, and returns whether that used it up. */
     boolean spend(int tasks) {
         ranking.started(tasks);

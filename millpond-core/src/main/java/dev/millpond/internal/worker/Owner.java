@@ -75,6 +75,9 @@ public abstract class Owner extends Host {
         countExpiring(-1);
     }
 
+    /** Takes a task that is about to expire off its queue, so that whoever hears of that finds the room. */
+    public void freePlace(Task task) {}
+
     /** Hears how many more time-outs are under way. */
     protected void countExpiring(int change) {}
 

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Seat {
     public final Thread thread = Thread.currentThread();
+    public final Lead lead;
     private final Engine engine;
     private final @Nullable Tally tally;
     private @Nullable Frame frame;
@@ -24,6 +25,7 @@ public final class Seat {
     Seat(Engine engine, @Nullable Tally tally) {
         this.engine = engine;
         this.tally = tally;
+        this.lead = new Lead(engine.settings.tuning().processors());
     }
 
     public boolean isWorker() {

@@ -2,6 +2,9 @@ package dev.millpond.internal.worker;
 
 /** A claim on a thread, which a group places in {@link Turns} instead of its tasks. */
 public abstract class Turn extends Frame implements Runnable {
+    /** Whether another thread was taking the same tasks. */
+    protected boolean wasShared;
+
     protected Turn(Owner owner) {
         super(owner);
     }

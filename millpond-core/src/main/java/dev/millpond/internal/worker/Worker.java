@@ -182,6 +182,9 @@ final class Worker {
         stopSearching();
         tookTurn = true;
         int ran = ((Turn) turn).take(seat, most);
+        if (((Turn) turn).wasShared) {
+            feed.noteShared();
+        }
         streak += ran;
         engine.hiring.tellHandler();
         return feed.spend(Math.max(1, ran)) ? Step.END_TURN : Step.RUN;
