@@ -14,7 +14,7 @@ import dev.millpond.support.Batch;
 import dev.millpond.support.Caller;
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /** A pool that was built with no rule gets its first while it holds tasks and timers. */
 class FirstRuleTest extends Fixture {
-    private final ManualClock clock = new ManualClock();
+    private final ObservedClock clock = new ObservedClock();
     private final Pool pool = build(Pool.builder().threads(3, 3).tuning(tuning -> tuning.withClock(clock)));
     private final AtomicInteger runs = new AtomicInteger();
     private final Runnable counted = runs::incrementAndGet;

@@ -3,7 +3,7 @@ package dev.millpond;
 import dev.millpond.support.Failures;
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import dev.millpond.support.Subject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass(name = "{0}")
 @MethodSource("dev.millpond.support.Subject#groups")
 abstract class GroupContract extends Fixture {
-    final ManualClock clock = new ManualClock();
+    final ObservedClock clock = new ObservedClock();
     final Failures failures = new Failures();
 
     @Parameter

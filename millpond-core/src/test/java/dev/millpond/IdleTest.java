@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import dev.millpond.support.Threads;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
@@ -28,8 +28,8 @@ class IdleTest extends Fixture {
     private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final Duration FOR_GOOD = Duration.ofDays(100 * 365);
 
-    private final ManualClock clock = new ManualClock();
-    private final PoolBuilder onManualClock = Pool.builder()
+    private final ObservedClock clock = new ObservedClock();
+    private final PoolBuilder onObservedClock = Pool.builder()
             .threads(2, 4)
             .tuning(tuning -> tuning.withClock(clock).withParallelism(4));
 
@@ -47,7 +47,7 @@ class IdleTest extends Fixture {
 
     @Test
     void withNothingArmedAndTheSurplusRetiredEveryThreadSleepsForGood() throws Exception {
-        Pool pool = build(onManualClock);
+        Pool pool = build(onObservedClock);
         Gate gate = occupy(pool, 4);
         Job<?> timer = pool.schedule(NOTHING, 1, SECONDS);
         gate.open();
@@ -64,14 +64,14 @@ class IdleTest extends Fixture {
 
     @Test
     void withOnlyADistantTimerEveryThreadSleepsMostOfTheWay() {
-        Pool pool = build(onManualClock.threads(2, 2));
+        Pool pool = build(onObservedClock.threads(2, 2));
         pool.schedule(NOTHING, 1, HOURS);
         awaitAllAsleep(pool, Duration.ofMinutes(30));
     }
 
     @Test
     void aCancelledTimerCostsAtMostOneMoreWakeUp() {
-        Pool pool = build(onManualClock.threads(2, 2));
+        Pool pool = build(onObservedClock.threads(2, 2));
         Job<?> timer = pool.scheduleAtFixedRate(NOTHING, 1, 1, HOURS);
         awaitAllAsleep(pool, Duration.ofMinutes(30));
         timer.cancel(false);

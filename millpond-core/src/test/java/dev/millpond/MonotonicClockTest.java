@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millpond.support.Caller;
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import dev.millpond.support.Threads;
 import java.time.Duration;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ class MonotonicClockTest extends Fixture {
     private static final Duration NANOSECOND = Duration.ofNanos(1);
     private static final Duration SECOND = Duration.ofSeconds(1);
 
-    private final ManualClock clock = new ManualClock();
+    private final ObservedClock clock = new ObservedClock();
     private final PoolBuilder builder = Pool.builder().threads(1, 1).tuning(tuning -> tuning.withClock(clock));
     private final BlockingQueue<Integer> ran = new LinkedBlockingQueue<>();
 

@@ -6,7 +6,7 @@ import static dev.millpond.support.Tasks.NOTHING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.support.Batch;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import dev.millpond.support.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -46,7 +46,7 @@ class RetirementTest extends SizingFixture {
 
     @Test
     void byDefaultAWorkerRetiresAfterAMinute() {
-        var clock = new ManualClock();
+        var clock = new ObservedClock();
         Pool pool = build(onProcessors(4).threads(1, 4).tuning(tuning -> tuning.withClock(clock)));
         occupy(pool, 4).open();
         clock.awaitAsleep(() -> Threads.workersOf(pool), Duration.ofSeconds(59));

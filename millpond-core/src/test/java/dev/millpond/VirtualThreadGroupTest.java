@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
-import dev.millpond.support.ManualClock;
+import dev.millpond.support.ObservedClock;
 import dev.millpond.support.VirtualThreads;
 import java.time.Duration;
 import java.util.concurrent.BlockingQueue;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.condition.JRE;
 
 /** Capacity, cancellation and close are covered by the contract tests, which have a virtual-thread group as a subject. */
 class VirtualThreadGroupTest extends Fixture {
-    private final ManualClock clock = new ManualClock();
+    private final ObservedClock clock = new ObservedClock();
     private final Pool pool = build(Pool.builder().threads(1, 1).tuning(tuning -> tuning.withClock(clock)));
 
     @Test

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /** A clock that stands still until the test moves it, and that knows until when each thread sleeps. */
-public final class ManualClock implements Clock {
+public final class ObservedClock implements Clock {
     private final AtomicLong now = new AtomicLong(1);
     private final Map<Thread, Long> alarms = new ConcurrentHashMap<>();
 
