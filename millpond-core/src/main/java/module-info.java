@@ -2,9 +2,12 @@ import org.jspecify.annotations.NullMarked;
 
 /** One pool for tasks and timers. Start at {@link dev.millpond.Pool}. */
 @NullMarked
+@SuppressWarnings("module") // The testkit is compiled later.
 module dev.millpond {
     requires java.management;
     requires static transitive org.jspecify;
 
     exports dev.millpond;
+    exports dev.millpond.internal.worker to
+            dev.millpond.testkit;
 }

@@ -4,6 +4,7 @@ import static dev.millpond.Arguments.check;
 import static java.util.Objects.requireNonNull;
 
 import dev.millpond.internal.worker.Limits;
+import dev.millpond.internal.worker.Retuning;
 import dev.millpond.internal.worker.Settings;
 import dev.millpond.internal.worker.ThreadMaker;
 import dev.millpond.internal.worker.ThreadMaker.Origin;
@@ -151,6 +152,6 @@ public final class PoolBuilder extends RulesBuilder<PoolBuilder> {
                 new ThreadMaker(poolName, origin, daemon, threadPriority, stackSize, threadFactory),
                 new FailureReporter(errorHandler),
                 reportJobFailures,
-                tuning);
+                Retuning.apply(tuning));
     }
 }

@@ -132,7 +132,9 @@ final class Dispatch {
             rules.pinned().hand(runner);
         } else if (rules.virtual()) {
             Ending.holdIfNeeded(leaf);
-            engine.settings.threads().virtual(runner::visit, leaf.name()).start();
+            Thread thread = engine.settings.threads().virtual(runner::visit, leaf.name());
+            thread.start();
+            engine.clock.followVirtual(thread);
         } else {
             runner.isPromised = leaf.tightestCapacity() == 0;
             engine.backlog.place(runner, Inversion.rankFor(runner));

@@ -1,5 +1,7 @@
 package dev.millpond.internal.group;
 
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.worker.Clock;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Errands;
 import dev.millpond.internal.worker.Seat;
@@ -9,7 +11,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The thread of a pinned loop. It takes the loop's turns, of which at most one waits, and lives until the loop has closed. */
-public final class PinnedThread {
+public final class PinnedThread implements Clock.Idler {
     private final Engine engine;
     private final Spinner spinner;
     private volatile @Nullable Thread thread;
@@ -73,11 +75,16 @@ public final class PinnedThread {
                 // An interrupt means nothing to an idle thread, and would turn parking into spinning.
                 Thread.interrupted();
                 if (!spinner.spinUntil(this, PinnedThread::isWanted, streak, Long.MAX_VALUE)) {
-                    LockSupport.park(this);
+                    engine.clock.parkUntil(TimerNode.NEVER, this);
                 }
                 streak = 0;
             }
         }
+    }
+
+    @Override
+    public long alarm() {
+        return isWanted() ? 0 : TimerNode.NEVER;
     }
 
     private boolean isWanted() {

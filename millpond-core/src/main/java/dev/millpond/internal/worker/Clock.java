@@ -29,4 +29,28 @@ public interface Clock {
 
     /** Parks until the time comes, {@link LockSupport#unpark} is called, or for no reason. */
     void parkUntil(long time);
+
+    // The rest is for a clock that must know when its pools have nothing to do, as the Stepper must.
+
+    /** Parks an idle thread, which has nothing to do before its alarm. */
+    default void parkUntil(long time, Idler idler) {
+        parkUntil(time);
+    }
+
+    /** Takes note of a pool before it has any thread. */
+    default void attach(Engine engine) {}
+
+    /** Runs all that a platform thread of a pool does. */
+    default void follow(Runnable body) {
+        body.run();
+    }
+
+    /** Takes note of a virtual thread that a group has started. */
+    default void followVirtual(Thread thread) {}
+
+    /** A thread's reason to wake. Whoever brings it forward then unparks the thread. */
+    interface Idler {
+        /** Returns when the thread is to wake, which is 0 if it is wanted at once. */
+        long alarm();
+    }
 }

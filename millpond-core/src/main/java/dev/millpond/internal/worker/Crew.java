@@ -18,6 +18,7 @@ import java.util.function.BooleanSupplier;
  */
 public final class Crew {
     private final BooleanSupplier drained;
+    private final Clock clock;
     private final ReentrantLock lock = new ReentrantLock();
     private final Set<Thread> threads = new HashSet<>();
     /** The threads that have not yet come to their body. */
@@ -26,7 +27,8 @@ public final class Crew {
     private final List<Thread> dying = new ArrayList<>();
     private final CountDownLatch ended = new CountDownLatch(1);
 
-    Crew(BooleanSupplier drained) {
+    Crew(BooleanSupplier drained, Clock clock) {
+        this.clock = clock;
         this.drained = drained;
     }
 
@@ -35,7 +37,7 @@ public final class Crew {
         Thread thread = factory.newThread(() -> {
             if (enter(Thread.currentThread())) {
                 try {
-                    body.run();
+                    clock.follow(body);
                 } finally {
                     leave(Thread.currentThread());
                 }

@@ -27,7 +27,7 @@ public final class Engine extends Owner {
     public final Totals totals = new Totals();
     public final Backlog backlog;
     public final Lifecycle lifecycle = new Lifecycle(this);
-    public final Crew crew = new Crew(lifecycle::isDrained);
+    public final Crew crew;
     public final Hiring hiring = new Hiring(this);
     public final Rebounding rebounding = new Rebounding(this);
     public final NestedWaits nestedWaits = new NestedWaits(this);
@@ -63,6 +63,7 @@ public final class Engine extends Owner {
         Tuning tuning = settings.tuning();
         this.settings = settings;
         this.clock = tuning.clock();
+        this.crew = new Crew(lifecycle::isDrained, clock);
         this.builtAt = clock.now();
         this.backlog = new Backlog(settings, totals);
         this.lanes = backlog.lanes;
@@ -74,6 +75,7 @@ public final class Engine extends Owner {
         this.timekeeping = new Timekeeping(this, backlog.timers, idlers);
         this.punctuality = new Punctuality(tuning);
         this.standby = new Standby(tuning.processors());
+        clock.attach(this);
     }
 
     /** Returns the bounds on the workers. */

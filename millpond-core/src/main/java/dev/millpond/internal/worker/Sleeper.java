@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * then call {@link #wakeBy}. So a change is either seen or moves the alarm. The request lives in the alarm and not in
  * the park permit, which a lock on the way could use up.
  */
-final class Sleeper {
+final class Sleeper implements Clock.Idler {
     private final Clock clock;
     private final AtomicLong alarm = new AtomicLong();
     private volatile @Nullable Thread owner;
@@ -44,7 +44,8 @@ final class Sleeper {
         alarm.set(NEVER);
     }
 
-    long alarm() {
+    @Override
+    public long alarm() {
         return alarm.get();
     }
 
@@ -70,7 +71,7 @@ final class Sleeper {
             }
             // An interrupt means nothing to an idle thread, and would turn parking into spinning.
             Thread.interrupted();
-            clock.parkUntil(ringsAt == NEVER ? NEVER : ringsAt - lead);
+            clock.parkUntil(ringsAt == NEVER ? NEVER : ringsAt - lead, this);
         }
     }
 
