@@ -19,6 +19,7 @@
 
   <modules>
     <module>millpond-core</module>
+    <module>millpond-testkit</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -36,6 +37,16 @@
         <groupId>dev.millpond</groupId>
         <artifactId>millpond-core</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millpond</groupId>
+        <artifactId>millpond-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.4.0</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

@@ -26,7 +26,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.4.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -59,6 +58,23 @@
             <configuration>
               <!-- The tests use JDK modules that the library does not require. -->
               <useModulePath>false</useModulePath>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <!-- The testkit's tests use the same fixtures. -->
+          <execution>
+            <id>test-support</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>dev/millpond/support/**</include>
+              </includes>
             </configuration>
           </execution>
         </executions>
