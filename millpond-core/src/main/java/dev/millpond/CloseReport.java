@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * What a {@linkplain Group#close(java.time.Duration) bounded} or {@linkplain Group#discardAndClose cancelling} close did not let finish.
  *
- * @param discarded the tasks that will never start, or start again, once each; their jobs are cancelled
+ * @param discarded the tasks that will never start, or start again, once each, so every periodic one that was not running; their jobs are cancelled
  * @param running the callbacks that were still running when the close stopped waiting, with their stacks. If it is empty, no
  *     task of the group runs afterwards.
  */

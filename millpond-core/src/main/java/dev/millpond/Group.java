@@ -186,7 +186,7 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
 
     /**
      * Starts to describe a task that returns a stage. Until that stage ends, the task counts as running and keeps its place under
-     * the limit, but holds no thread. Its job ends as the stage does. A cancel or a time-out ends the job, and leaves the stage
+     * the limit, but holds no thread. Its job ends as the stage does. A cancel, a time-out or {@link #shutdownNow} ends the job, and leaves the stage
      * alone.
      *
      * @param task the task
@@ -405,7 +405,8 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
     }
 
     /**
-     * Waits until nothing is pending or running. Tasks that are not due yet stay as they are, and the group stays open.
+     * Waits until nothing is pending or running. Tasks that are not due yet stay as they are, and the group stays open. A
+     * paused group with pending tasks is waited for until it is resumed.
      *
      * @throws IllegalStateException if it is called by one of the group's own callbacks
      * @throws InterruptedException if the caller is interrupted

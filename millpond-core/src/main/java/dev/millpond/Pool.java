@@ -16,6 +16,7 @@ import dev.millpond.internal.worker.ThreadMaker.Origin;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,8 @@ public final class Pool extends Group {
     /** Whether the pool was built without anything that its tasks must pass through. */
     private final boolean bare;
 
-    Pool(PoolBuilder builder, Origin origin, boolean shared) {
-        super(root(builder, builder.settings(origin)), builder.terms, new Posts());
+    Pool(PoolBuilder builder, Settings settings, boolean shared) {
+        super(root(builder, settings), builder.terms, new Posts());
         this.engine = node.engine();
         this.shared = shared;
         this.bare = terms.isBare() && node.isDirect();
@@ -88,7 +89,8 @@ public final class Pool extends Group {
     }
 
     private static final class Shared {
-        static final Pool POOL = new Pool(builder().name("millpond-shared").daemon(true), Origin.system(), true);
+        static final Pool POOL =
+                builder().name("millpond-shared").daemon(true).build(Origin.system(), true, UnaryOperator.identity());
     }
 
     @Override

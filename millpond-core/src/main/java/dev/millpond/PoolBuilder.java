@@ -21,6 +21,10 @@ public final class PoolBuilder extends RulesBuilder<PoolBuilder> {
     private static final int DEFAULT_MAX_THREADS = 512;
     private static final AtomicLong UNNAMED = new AtomicLong();
 
+    static {
+        Retuning.provide((builder, change) -> ((PoolBuilder) builder).build(Origin.current(), false, change));
+    }
+
     private Tuning tuning = Tuning.standard();
     private @Nullable String name;
     private Limits limits = new Limits(0, DEFAULT_MAX_THREADS);
@@ -136,10 +140,14 @@ public final class PoolBuilder extends RulesBuilder<PoolBuilder> {
      *     together with a setting that is the factory's to decide
      */
     public Pool build() {
-        return new Pool(this, Origin.current(), false);
+        return build(Origin.current(), false, UnaryOperator.identity());
     }
 
-    Settings settings(Origin origin) {
+    Pool build(Origin origin, boolean shared, UnaryOperator<Tuning> change) {
+        return new Pool(this, settings(origin, change.apply(tuning)), shared);
+    }
+
+    private Settings settings(Origin origin, Tuning tuned) {
         if (threadFactory != null && threadSetting != null) {
             throw new IllegalStateException(
                     threadSetting + " would have no effect beside threadFactory; set it in the factory");
@@ -152,6 +160,6 @@ public final class PoolBuilder extends RulesBuilder<PoolBuilder> {
                 new ThreadMaker(poolName, origin, daemon, threadPriority, stackSize, threadFactory),
                 new FailureReporter(errorHandler),
                 reportJobFailures,
-                Retuning.apply(tuning));
+                tuned);
     }
 }

@@ -82,7 +82,7 @@ public final class TaskBuilder<T extends @Nullable Object> {
     /**
      * Repeats the task until it is cancelled, starting after one period unless {@link #after} says otherwise. Its runs never
      * overlap and do not drift. Those that were missed are made as one. What a run throws goes to the error handler, and the
-     * series goes on.
+     * series goes on. A run that passes its {@link #maxRunTime} ends it.
      *
      * @param period a positive time
      * @return this builder

@@ -64,7 +64,7 @@ public final class ManualClock implements InstantSource {
      * @return the pool, ready for use
      */
     public Pool newPool(PoolBuilder builder) {
-        return stepper.adopt(requireNonNull(builder, "builder must not be null")::build);
+        return (Pool) stepper.build(requireNonNull(builder, "builder must not be null"));
     }
 
     /**

@@ -69,7 +69,7 @@ public final class Ending {
         }
         for (Node node : nodes) {
             for (Runner runner = node.runners; runner != null && stop.interrupts(); runner = runner.next) {
-                runner.stop();
+                runner.stop(discards);
             }
             Waiters.wakeAll(node.awaitingRoom);
             Dispatch.run(node);

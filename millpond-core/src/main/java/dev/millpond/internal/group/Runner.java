@@ -2,6 +2,7 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Seat;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Runner extends Turn {
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
+    @SuppressWarnings("UnnecessaryLambda") // Made beforehand, for a full heap.
     private static final ToLongFunction<Node> ARRIVALS = node -> node.accepted;
 
     final Node node;
@@ -191,6 +193,9 @@ final class Runner extends Turn {
     void finish(@Nullable Outcome outcome, boolean isFreeWorker) {
         if (entry instanceof Member member && outcome == null && member.awaitsStage()) {
             giveUpSeat();
+            if (stopped) {
+                member.cancel(false);
+            }
             member.endWithStage(ending -> {
                 node.engine().seats.countUnseated(-1);
                 node.engine().totals.count(ending, 1);
@@ -280,10 +285,13 @@ final class Runner extends Turn {
         }
     }
 
-    /** Interrupts the callback, and any that is about to start. The caller holds the lock. */
-    void stop() {
+    /** Interrupts the callback and any that is about to start, or cancels one that awaits a stage. The caller holds the lock. */
+    void stop(Discards discards) {
         stopped = true;
         interrupt();
+        if (seat == null && entry instanceof Member member) {
+            discards.cancelLater(member);
+        }
     }
 
     private static void countRunning(@Nullable Node from, @Nullable Node until, int change) {

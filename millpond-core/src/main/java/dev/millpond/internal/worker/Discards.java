@@ -29,7 +29,7 @@ public final class Discards {
     private final Engine engine;
     private final boolean keepsSeries;
     private final List<Item> items = new ArrayList<>();
-    private final List<Task> skipped = new ArrayList<>();
+    private final List<Runnable> afterwards = new ArrayList<>();
 
     /** Makes an empty batch. With {@code keepsSeries}, a periodic task only loses the run that is due. */
     public Discards(Engine engine, boolean keepsSeries) {
@@ -42,7 +42,7 @@ public final class Discards {
         Object given = entry;
         if (entry instanceof Task task) {
             if (keepsSeries && task.isPeriodic()) {
-                skipped.add(task);
+                afterwards.add(task::skipRun);
                 return false;
             }
             given = task.given();
@@ -52,6 +52,11 @@ public final class Discards {
         }
         items.add(new Item(owner, entry, given));
         return true;
+    }
+
+    /** Has a running task that no interrupt can reach cancelled instead. Its runner counts it. */
+    public void cancelLater(Task task) {
+        afterwards.add(() -> task.cancel(false));
     }
 
     /** Frees the groups' timers and counts the batch. */
@@ -66,7 +71,7 @@ public final class Discards {
 
     /** Runs the user code that hangs on the tasks, and returns them. */
     public List<Item> announce() {
-        skipped.forEach(Task::skipRun);
+        afterwards.forEach(Runnable::run);
         items.forEach(Discards::cancelIfFuture);
         for (Item item : items) {
             if (item.entry instanceof Task task) {

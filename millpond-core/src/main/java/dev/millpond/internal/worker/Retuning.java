@@ -1,28 +1,21 @@
 package dev.millpond.internal.worker;
 
-import java.util.function.Supplier;
+import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Lets the testkit change the tuning of a pool as it is built, with no public setting and no change to the builder. */
+/** Lets the testkit build a pool with another tuning, for which there is no public setting. The pool's builder fills it in. */
 public final class Retuning {
-    private static final ThreadLocal<UnaryOperator<Tuning>> PENDING = new ThreadLocal<>();
+    private static volatile @Nullable BiFunction<Object, UnaryOperator<Tuning>, Object> build;
 
     private Retuning() {}
 
-    /** Applies the change to the first pool that {@code build} makes on this thread. */
-    static <P> P during(UnaryOperator<Tuning> change, Supplier<P> build) {
-        PENDING.set(change);
-        try {
-            return build.get();
-        } finally {
-            PENDING.remove();
-        }
+    public static void provide(BiFunction<Object, UnaryOperator<Tuning>, Object> buildWith) {
+        build = buildWith;
     }
 
-    /** Returns the tuning for the pool that the calling thread is building. */
-    public static Tuning apply(Tuning tuning) {
-        UnaryOperator<Tuning> change = PENDING.get();
-        PENDING.remove();
-        return change == null ? tuning : change.apply(tuning);
+    static Object build(Object builder, UnaryOperator<Tuning> change) {
+        return Objects.requireNonNull(build).apply(builder, change);
     }
 }

@@ -5,7 +5,6 @@ import static dev.millpond.internal.timer.TimerNode.NEVER;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 
 /**
  * The testkit's clock. It moves from one due time to the next, and at each has its pools do all that they can.
@@ -28,11 +27,11 @@ public final class Stepper implements Clock {
     /** Makes a clock with no pool on it. */
     public Stepper() {}
 
-    /** Puts the pool that {@code build} makes on this clock. */
-    public <P> P adopt(Supplier<P> build) {
+    /** Builds a pool on this clock from a {@code PoolBuilder}. */
+    public Object build(Object builder) {
         // Told of one processor, workers go idle without spinning first.
-        return Retuning.during(
-                tuning -> tuning.withClock(this).withProcessors(1).withParallelism(tuning.parallelism()), build);
+        return Retuning.build(
+                builder, tuning -> tuning.withClock(this).withProcessors(1).withParallelism(tuning.parallelism()));
     }
 
     /** Returns by how many nanoseconds the clock has been advanced. */
