@@ -2,6 +2,7 @@ package dev.millpond.examples;
 
 import dev.millpond.examples.service.ServiceExample;
 import dev.millpond.examples.sizing.SizingExample;
+import dev.millpond.examples.tenants.TenantsExample;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -13,6 +14,7 @@ public final class Main {
         Map<String, Example> examples = new HashMap<>();
         examples.put("service", new ServiceExample());
         examples.put("sizing", new SizingExample());
+        examples.put("tenants", new TenantsExample());
 
         new Launcher(examples, System.out).runAndExit(String.join(" ", args));
     }
