@@ -10,9 +10,9 @@ public interface ErrorHandler {
      * Handles one failure, on the thread that met it or on a worker. Several threads may call this at once. If it throws, both failures
      * are logged and the pool carries on.
      *
-     * @param task the task's name, which by default is its {@code toString()}; or {@code "closing its resource"} or
-     *     {@code "starting a thread"}
+     * @param task the task and its group. Where there is no task, its name is {@code "closing its resource"} or
+     *     {@code "starting a thread"}.
      * @param failure what the task threw
      */
-    void onFailure(String task, Throwable failure);
+    void onFailure(TaskInfo task, Throwable failure);
 }

@@ -4,6 +4,7 @@ import dev.millpond.internal.worker.Failures;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a failure to the user's handler or to the log. Nothing that the user's code throws on the way gets out. */
@@ -11,25 +12,24 @@ record FailureReporter(@Nullable ErrorHandler handler) implements Failures {
     @Override
     public void threadFailed(Owner owner, Throwable failure) {
         if (handler != null) {
-            taskFailed(owner, "starting a thread", failure);
+            taskFailed(owner, null, "starting a thread", failure);
         }
     }
 
     @Override
-    public void taskFailed(Owner owner, Object task, Throwable failure) {
-        String name = nameOf(task);
+    public void taskFailed(Owner owner, @Nullable Object job, Object given, Throwable failure) { TaskInfo task = new TaskInfo(owner.name(), job, given, List.of());
         if (handler == null) {
-            log(owner, name, failure);
+            log(owner, task.name(), failure);
         }
         try {
             if (handler != null) {
-                handler.onFailure(name, failure);
+                handler.onFailure(task, failure);
             } else {
                 tellUncaughtHandler(failure);
             }
         } catch (Throwable handlerFailure) {
             if (handler != null) {
-                log(owner, name, failure);
+                log(owner, task.name(), failure);
             }
             Log.write(Level.ERROR, "The error handler of " + place(owner) + " threw", handlerFailure);
         }
@@ -50,14 +50,6 @@ record FailureReporter(@Nullable ErrorHandler handler) implements Failures {
         Thread.UncaughtExceptionHandler uncaught = thread.getUncaughtExceptionHandler();
         if (uncaught.getClass() != ThreadGroup.class || Thread.getDefaultUncaughtExceptionHandler() != null) {
             uncaught.uncaughtException(thread, failure);
-        }
-    }
-
-    static String nameOf(Object task) {
-        try {
-            return String.valueOf(task.toString());
-        } catch (Throwable broken) {
-            return task.getClass().getName();
         }
     }
 }

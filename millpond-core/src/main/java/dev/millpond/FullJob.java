@@ -184,10 +184,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
         return audience != Audience.FUTURE || isPeriodic() || super.reportsFailure();
     }
 
-    @Override
-    protected void report(Object task, Throwable failure) {
-        super.report(terms.name() == null ? task : terms.name(), failure);
-    }
+    
 
     final Engine engine() {
         return group.node.engine();

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A task that is pending, running or has been discarded, as a group reports it. */
+/** A task that is pending or running, or has failed or been discarded, as a group reports it. */
 public final class TaskInfo {
     private final String group;
     private final @Nullable String name;
@@ -15,7 +15,7 @@ public final class TaskInfo {
     private final Object task;
     private final List<StackTraceElement> stack;
 
-    private TaskInfo(String group, Object entry, Object task, List<StackTraceElement> stack) {
+    TaskInfo(String group, @Nullable Object entry, Object task, List<StackTraceElement> stack) {
         this.group = group;
         this.name = entry instanceof FullJob<?> job ? job.terms.name() : null;
         this.id = entry instanceof FullJob<?> job ? job.id : 0;
@@ -53,7 +53,7 @@ public final class TaskInfo {
      * @return the name that it was given, or else its {@code toString()}
      */
     public String name() {
-        return name != null ? name : FailureReporter.nameOf(task);
+        try { return name != null ? name : String.valueOf(task.toString()); } catch (Throwable broken) { return task.getClass().getName(); }
     }
 
     /**
@@ -68,7 +68,7 @@ public final class TaskInfo {
     /**
      * Returns the task as it was given, to release or to submit again.
      *
-     * @return a {@code Runnable} or a {@code Callable}
+     * @return a {@code Runnable} or a {@code Callable}; for work that is not a task, a description
      */
     public Object task() {
         return task;

@@ -4,6 +4,7 @@ import static dev.millpond.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.ErrorHandler;
+import dev.millpond.TaskInfo;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -14,8 +15,8 @@ public final class Failures implements ErrorHandler {
     private final List<Failure> reported = new CopyOnWriteArrayList<>();
 
     @Override
-    public void onFailure(String task, Throwable failure) {
-        reported.add(new Failure(task, failure));
+    public void onFailure(TaskInfo task, Throwable failure) {
+        reported.add(new Failure(task.name(), failure));
     }
 
     public List<Failure> reported() {

@@ -1,6 +1,7 @@
 package dev.millpond.internal.task;
 
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Task} needs from the pool or group that holds it. It is a class because casting to one is cheaper. */
 public abstract class Host {
@@ -24,8 +25,8 @@ public abstract class Host {
     /** Spins for a while, if that has lately paid, and returns whether the task is done. */
     protected abstract boolean spinUntilDone(Task task, long maxNanos);
 
-    /** Sends a failure to the error handler. It never throws. */
-    public abstract void report(Object task, Throwable failure);
+    /** Sends the failure of a task, which may have a job, to the error handler. It never throws. */
+    public abstract void report(@Nullable Task job, Object task, Throwable failure);
 
     /** Returns whether a failure that goes to a Future is to be reported too. */
     protected abstract boolean reportsJobFailures();

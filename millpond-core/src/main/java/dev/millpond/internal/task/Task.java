@@ -126,7 +126,7 @@ public abstract class Task implements Runnable {
     }
 
     protected void report(Object task, Throwable failure) {
-        host().report(task, failure);
+        host().report(this, task, failure);
     }
 
     /** Is called once, when the task has ended and none of its code runs. It may hold locks, and must not throw. */

@@ -90,9 +90,9 @@ public abstract class Owner extends Host {
     protected abstract Failures failures();
 
     @Override
-    public final void report(Object task, Throwable failure) {
+    public final void report(@Nullable Task job, Object task, Throwable failure) {
         try {
-            failures().taskFailed(this, task, failure);
+            failures().taskFailed(this, job, task, failure);
         } catch (Throwable outOfMemory) {
             Log.trouble(this, "could not report the failure of a task", failure);
         }
