@@ -17,7 +17,8 @@ record FailureReporter(@Nullable ErrorHandler handler) implements Failures {
     }
 
     @Override
-    public void taskFailed(Owner owner, @Nullable Object job, Object given, Throwable failure) { TaskInfo task = new TaskInfo(owner.name(), job, given, List.of());
+    public void taskFailed(Owner owner, @Nullable Object job, Object given, Throwable failure) {
+        TaskInfo task = new TaskInfo(owner.name(), job, given, List.of());
         if (handler == null) {
             log(owner, task.name(), failure);
         }

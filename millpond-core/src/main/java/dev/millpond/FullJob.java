@@ -184,8 +184,6 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
         return audience != Audience.FUTURE || isPeriodic() || super.reportsFailure();
     }
 
-    
-
     final Engine engine() {
         return group.node.engine();
     }

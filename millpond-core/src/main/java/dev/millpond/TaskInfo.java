@@ -53,7 +53,11 @@ public final class TaskInfo {
      * @return the name that it was given, or else its {@code toString()}
      */
     public String name() {
-        try { return name != null ? name : String.valueOf(task.toString()); } catch (Throwable broken) { return task.getClass().getName(); }
+        try {
+            return name != null ? name : String.valueOf(task.toString());
+        } catch (Throwable broken) {
+            return task.getClass().getName();
+        }
     }
 
     /**

@@ -150,7 +150,7 @@ public final class Ending {
             try {
                 resource.close();
             } catch (Throwable failure) {
-                node.report(null,"closing its resource", failure);
+                node.report(null, "closing its resource", failure);
             }
             node.engine().keptGroups.remove(node);
         }

@@ -101,7 +101,7 @@ public final class Node extends Owner {
 
     /** Locks this node's tree. */
     Mutex lock() {
-        return treeLock.take();
+        return treeLock.take(false);
     }
 
     /** Returns the node that this one counts against. */

@@ -3,7 +3,6 @@ package dev.millpond.internal.group;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Discards;
-import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Seat;
 import dev.millpond.internal.worker.Turn;
@@ -19,6 +18,34 @@ import org.jspecify.annotations.Nullable;
  * the thread runs next.
  */
 final class Runner extends Turn {
+    /** As in a worker, one virtual call has the JIT compile each step alone, and so several times sooner. */
+    private enum Step {
+        BEGIN {
+            @Override
+            @Nullable
+            Step take(Runner runner, Seat thread) {
+                return runner.begin(thread) ? RUN : null;
+            }
+        },
+        RUN {
+            @Override
+            Step take(Runner runner, Seat thread) {
+                runner.runCallbacks(thread);
+                return END;
+            }
+        },
+        END {
+            @Override
+            @Nullable
+            Step take(Runner runner, Seat thread) {
+                runner.end(thread);
+                return null;
+            }
+        };
+
+        abstract @Nullable Step take(Runner runner, Seat thread);
+    }
+
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
     @SuppressWarnings("UnnecessaryLambda") // Made beforehand, for a full heap.
@@ -46,8 +73,14 @@ final class Runner extends Turn {
     /** The lowest node whose place is borrowed from a callback that waits for this one, as are all above it. */
     private @Nullable Node lender;
 
-    private @Nullable Stretch stretch;
     private volatile boolean stopped;
+
+    // The running thread's own.
+    private @Nullable Stretch stretch;
+    private int allowance;
+    private int ran;
+    private @Nullable Outcome lastOutcome;
+    private boolean dispatchFailed;
 
     Runner(Node node) {
         super(node);
@@ -61,80 +94,80 @@ final class Runner extends Turn {
 
     @Override
     public int take(Seat thread, int allowance) {
-        Runnable callback = begin(thread, allowance);
-        if (callback == null) {
-            return 0;
-        }
-        Engine engine = node.engine();
-        boolean longRunning = node.rules.longRunning();
-        if (longRunning) {
-            thread.standAside();
-            engine.callWorkerOrLog();
-        }
-        thread.setBusy(true);
-        int ran = 0;
-        Outcome outcome = null;
-        try {
-            Stretch more = stretch;
-            do {
-                entry = callback;
-                outcome = runEntry(thread, callback);
-                ran++;
-                callback = more != null && outcome == Outcome.COMPLETED ? more.next(ran) : null;
-            } while (callback != null);
-            if (more != null && more.hasCaughtUp(ran) && thread.lead.isDue()) {
-                thread.lead.give(node, ARRIVALS);
-            }
-        } catch (Throwable trouble) {
-            Log.trouble(node, "a runner met an error outside any task", trouble);
-        } finally {
-            thread.setBusy(false);
-            thread.setFrame(null);
-            if (longRunning) {
-                thread.comeBack();
-            }
-            finish(outcome, thread.isWorker());
+        this.allowance = allowance;
+        for (Step step = Step.BEGIN; step != null; ) {
+            step = step.take(this, thread);
         }
         return ran;
     }
 
-    /** Turns the places that were kept for this runner into running ones, and returns its first callback, if there is one. */
-    private @Nullable Runnable begin(Seat thread, int allowance) {
-        Runnable first = null;
-        boolean placed = false;
-        boolean dispatched = false;
-        Mutex lock = node.lock();
+    /** Turns the places that were kept for this runner into running ones, and returns whether it has a callback. */
+    private boolean begin(Seat thread) {
+        boolean placed;
+        Mutex lock = node.treeLock.take(true);
         try {
             if (!isReserved) {
-                return null;
+                return false;
             }
             Dispatch.unreserve(this);
-            first = Dispatch.mayStart(node) ? claimFirst(allowance) : null;
+            Runnable first = Dispatch.mayStart(node) ? claimFirst() : null;
             if (first != null) {
                 occupy(thread, first, null);
                 thread.setFrame(this);
             }
-            if (isPromised) { // The next submitter goes by these to tell whether a worker is free.
+            if (isPromised) {
+                // The next submitter goes by these to tell whether a worker is free.
                 thread.setBusy(first != null);
                 node.engine().promisedWorkers.decrementAndGet();
             }
-            placed = Dispatch.run(node);
-            Ending.review(node);
-            dispatched = true;
-        } catch (Throwable trouble) {
-            Log.trouble(node, "could not place a runner, and will try again", trouble);
+            placed = dispatch(null);
         } finally {
             lock.unlock();
         }
-        if (first == null && !dispatched) {
-            dispatchAgain();
-        } else if (placed) {
+        if (entry == null) {
+            dispatchAgainIfNeeded();
+        }
+        if (placed) {
             node.engine().callWorkerOrLog();
         }
-        return first;
+        return entry != null;
     }
 
-    private @Nullable Runnable claimFirst(int allowance) {
+    private void runCallbacks(Seat thread) {
+        Stretch more = stretch;
+        int count = 0;
+        Outcome last = null;
+        try {
+            if (node.rules.longRunning()) {
+                thread.standAside();
+                node.engine().callWorkerOrLog();
+            }
+            thread.setBusy(true);
+            for (Runnable callback = (Runnable) entry; callback != null; ) {
+                entry = callback;
+                last = runEntry(thread, callback);
+                count++;
+                callback = more != null && last == Outcome.COMPLETED ? more.next(count) : null;
+            }
+        } catch (Throwable trouble) {
+            Log.trouble(node, "a runner met an error outside any task", trouble);
+        }
+        ran = count;
+        lastOutcome = last;
+    }
+
+    private void end(Seat thread) {
+        thread.setBusy(false);
+        thread.setFrame(null);
+        if (node.rules.longRunning()) {
+            thread.comeBack();
+        } else if (stretch != null && stretch.hasCaughtUp(ran) && thread.lead.isDue()) {
+            thread.lead.give(node, ARRIVALS);
+        }
+        finish(lastOutcome, thread.isWorker());
+    }
+
+    private @Nullable Runnable claimFirst() {
         node.settle();
         Line line = node.line;
         Agenda agenda = node.agenda;
@@ -210,7 +243,7 @@ final class Runner extends Turn {
     private void giveUpSeat() {
         node.engine().seats.countUnseated(1);
         node.engine().supervisor.hold(this);
-        Mutex lock = node.lock();
+        Mutex lock = node.treeLock.take(true);
         try {
             seat = null;
             // The lender may stop waiting, and must not take this task's places with it.
@@ -222,27 +255,35 @@ final class Runner extends Turn {
     }
 
     private void release(@Nullable Outcome outcome, boolean isFreeWorker) {
-        boolean placed = false;
-        boolean dispatched = false;
-        Mutex lock = node.lock();
+        boolean placed;
+        Mutex lock = node.treeLock.take(true);
         try {
             vacate();
             node.settle();
-            if (outcome != null) {
-                Counts.add(node, outcome, 1);
-            }
-            placed = Dispatch.run(node);
-            Ending.review(node);
-            dispatched = true;
-        } catch (Throwable trouble) {
-            Log.trouble(node, "could not place a runner, and will try again", trouble);
+            placed = dispatch(outcome);
         } finally {
             lock.unlock();
         }
-        if (!dispatched) {
-            dispatchAgain();
-        } else if (placed && !isFreeWorker) {
+        dispatchAgainIfNeeded();
+        if (placed && !isFreeWorker) {
             node.engine().callWorkerOrLog();
+        }
+    }
+
+    /** Does what follows from a change of places, and returns whether a worker must be called. It never throws. */
+    private boolean dispatch(@Nullable Outcome toCount) {
+        try {
+            if (toCount != null) {
+                Counts.add(node, toCount, 1);
+            }
+            boolean placed = Dispatch.run(node);
+            Ending.review(node);
+            dispatchFailed = false;
+            return placed;
+        } catch (Throwable trouble) {
+            Log.trouble(node, "could not place a runner, and will try again", trouble);
+            dispatchFailed = true;
+            return false;
         }
     }
 
@@ -265,13 +306,13 @@ final class Runner extends Turn {
     }
 
     /** Nobody else may come to see to the pending tasks, so this waits out a full heap. */
-    private void dispatchAgain() {
-        while (true) {
+    private void dispatchAgainIfNeeded() {
+        while (dispatchFailed) {
             Thread.interrupted();
             LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
             try {
                 Steering.change(node, Steering.NOTHING);
-                return;
+                dispatchFailed = false;
             } catch (OutOfMemoryError stillFull) {
                 // It has been logged once.
             }

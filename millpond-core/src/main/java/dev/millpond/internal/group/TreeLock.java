@@ -12,12 +12,12 @@ final class TreeLock extends Mutex {
 
     private volatile @Nullable TreeLock successor;
 
-    /** Takes the lock that is in force, and returns it. */
-    Mutex take() {
+    /** Takes the lock that is in force, and returns it. A virtual thread spins for it only if it is one of the group's own. */
+    Mutex take(boolean isRunner) {
         TreeLock next = successor;
         if (next == null) {
             if (!tryLock()) {
-                contend();
+                contend(isRunner);
             }
             next = successor;
             if (next == null) {
@@ -25,7 +25,7 @@ final class TreeLock extends Mutex {
             }
             unlock();
         }
-        return next.take();
+        return next.take(isRunner);
     }
 
     /** The caller holds both. */
@@ -33,8 +33,8 @@ final class TreeLock extends Mutex {
         successor = next;
     }
 
-    private void contend() {
-        for (int spins = VirtualThreads.isCurrent() ? 0 : SPINS; spins > 0; spins--) {
+    private void contend(boolean isRunner) {
+        for (int spins = isRunner || !VirtualThreads.isCurrent() ? SPINS : 0; spins > 0; spins--) {
             Thread.onSpinWait();
             if (tryLock()) {
                 return;

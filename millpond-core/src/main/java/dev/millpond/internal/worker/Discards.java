@@ -90,7 +90,7 @@ public final class Discards {
             try {
                 future.cancel(false);
             } catch (Throwable failure) {
-                item.owner.report(null,task, failure);
+                item.owner.report(null, task, failure);
             }
         }
     }

@@ -81,7 +81,7 @@ public final class Seat {
             entry.run();
             return Outcome.COMPLETED;
         } catch (Throwable failure) {
-            owner.report(null,entry, failure);
+            owner.report(null, entry, failure);
             return Outcome.FAILED;
         }
     }
