@@ -60,21 +60,26 @@ public final class Throughput {
     }
 
     private static Map<Metric, Double> loops(Trial trial, int count) throws RunnerException {
-        return run(trial, "loops", 1, trial.scaled(BACKLOG), options().param("count", Integer.toString(count)));
+        return run(trial, "loops", 1, trial.scaled(BACKLOG), groupOptions().param("count", Integer.toString(count)));
     }
 
     public static Map<Metric, Double> bounded(Trial trial, int producers) throws RunnerException {
-        var options = options().param("capacity", Integer.toString(trial.scaled(1_024)));
+        var options = groupOptions().param("capacity", Integer.toString(trial.scaled(1_024)));
         return run(trial, "bounded", producers, trial.scaled(BACKLOG / producers), options);
     }
 
     public static Map<Metric, Double> priorities(Trial trial) throws RunnerException {
-        return run(trial, "priorities", 1, trial.scaled(BACKLOG), options());
+        return run(trial, "priorities", 1, trial.scaled(BACKLOG), groupOptions());
     }
 
     public static Map<Metric, Double> virtualThreads(Trial trial) throws RunnerException {
-        // A task takes a hundred times as long as a tiny one, so its code gets hot later.
-        return run(trial, "virtualThreads", 1, trial.scaled(10_000), options().warmupIterations(2 * WARM_UPS));
+
+        return run(trial, "virtualThreads", 1, trial.scaled(10_000), groupOptions());
+    }
+
+    /** These keep both cores busy, and the JIT has more code to get through beside them. */
+    private static ChainedOptionsBuilder groupOptions() {
+        return options().warmupIterations(3 * WARM_UPS);
     }
 
     private static ChainedOptionsBuilder options() {

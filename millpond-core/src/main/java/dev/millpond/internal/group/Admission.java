@@ -109,10 +109,9 @@ public final class Admission {
             if (bound.queued >= bound.capacity) {
                 if (waiter != null) {
                     waiter.listAt(bound);
-                    bound.recall();
                 }
                 if (exact) {
-                    countExactly(bound);
+                    countExactly(bound, waiter != null);
                 }
                 if (bound.capacity == 0 ? !Dispatch.canStartAtOnce(node) : bound.queued >= bound.capacity) {
                     return new Refusal(Cause.CAPACITY, bound, node);
@@ -122,8 +121,8 @@ public final class Admission {
         return null;
     }
 
-    private static void countExactly(Node node) {
-        node.settle();
+    private static void countExactly(Node node, boolean recall) {
+        Stretch.countClaims(node, recall);
         Takeover takeover = Takeover.of(node);
         if (takeover != null) {
             takeover.sweep();

@@ -1,7 +1,9 @@
 package dev.millpond.internal.group;
 
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ final class Children {
 
     /** The runners on their way whose place under the parent's limit a higher priority may take. */
     final Set<Runner> revocable = new LinkedHashSet<>();
+
+    /** The stretches below the parent, if it has a capacity. There is at most one for each thread. */
+    final List<Stretch> stretches = new ArrayList<>();
 
     /** How many children the parent's termination waits for. */
     int closing;

@@ -61,6 +61,18 @@ final class Dispatch {
         return true;
     }
 
+    /** Returns whether a runner may keep its places for another callback: nobody waits for one, and the rules allow it. */
+    static boolean mayGoOn(Node from) {
+        for (Node node = from; node != null; node = node.up()) {
+            if (node.paused
+                    || node.running > node.limit
+                    || (node.children != null && !node.children.turnstile.isEmpty())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Gives back the places that were kept for a runner. */
     static void unreserve(Runner runner) {
         runner.isReserved = false;

@@ -61,7 +61,8 @@ final class Inversion {
         }
     }
 
-    private static boolean isContested(Node node) {
+    /** Returns whether different priorities share the node's limit. */
+    static boolean isContested(Node node) {
         return node.limit != Node.UNLIMITED && node.children != null && node.children.mixesPriorities;
     }
 }

@@ -31,7 +31,7 @@ final class Line {
 
     private static final VarHandle SLOT = MethodHandles.arrayElementVarHandle(Object[].class);
     private static final Object HOLE = new Object();
-    private static final int SMALLEST_BLOCK = 4;
+    private static final int SMALLEST_BLOCK = 12;
     private static final int LARGEST_BLOCK = 1024;
     private static final int MOST_IGNORED_HOLES = 64;
 

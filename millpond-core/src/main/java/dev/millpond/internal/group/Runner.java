@@ -2,6 +2,7 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Backlog;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Seat;
@@ -38,13 +39,15 @@ final class Runner extends Turn {
             @Override
             @Nullable
             Step take(Runner runner, Seat thread) {
-                runner.end(thread);
-                return null;
+                return runner.end(thread) ? null : RUN;
             }
         };
 
         abstract @Nullable Step take(Runner runner, Seat thread);
     }
+
+    /** A worker looks at the timers between turns. */
+    private static final int LONGEST_RENEWED_TURN = 64;
 
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
@@ -79,6 +82,8 @@ final class Runner extends Turn {
     private @Nullable Stretch stretch;
     private int allowance;
     private int ran;
+    private int ranInStretch;
+    private int news;
     private @Nullable Outcome lastOutcome;
     private boolean dispatchFailed;
 
@@ -95,6 +100,7 @@ final class Runner extends Turn {
     @Override
     public int take(Seat thread, int allowance) {
         this.allowance = allowance;
+        this.news = node.engine().backlog.news.get();
         for (Step step = Step.BEGIN; step != null; ) {
             step = step.take(this, thread);
         }
@@ -152,19 +158,64 @@ final class Runner extends Turn {
         } catch (Throwable trouble) {
             Log.trouble(node, "a runner met an error outside any task", trouble);
         }
-        ran = count;
+        ran += count;
+        ranInStretch = count;
         lastOutcome = last;
     }
 
-    private void end(Seat thread) {
+    /** Ends the turn, or returns false with another callback in hand, which spares a task that posts the next a trip through the pool. */
+    private boolean end(Seat thread) {
         thread.setBusy(false);
-        thread.setFrame(null);
         if (node.rules.longRunning()) {
             thread.comeBack();
-        } else if (stretch != null && stretch.hasCaughtUp(ran) && thread.lead.isDue()) {
+        } else if (stretch != null && stretch.hasCaughtUp(ranInStretch) && thread.lead.isDue()) {
             thread.lead.give(node, ARRIVALS);
         }
-        finish(lastOutcome, thread.isWorker());
+        if (lastOutcome != Outcome.COMPLETED) {
+            thread.setFrame(null);
+            finish(lastOutcome, thread.isWorker());
+            return true;
+        }
+        boolean goesOn;
+        boolean placed;
+        Mutex lock = node.treeLock.take(true);
+        try {
+            closeStretch();
+            node.settle();
+            Runnable more = mayGoOn(thread) ? claimFirst() : null;
+            goesOn = more != null;
+            if (goesOn) {
+                entry = more;
+            } else {
+                thread.setFrame(null);
+                vacate();
+            }
+            placed = dispatch(null);
+        } finally {
+            lock.unlock();
+        }
+        if (!goesOn) {
+            dispatchAgainIfNeeded();
+        }
+        if (placed && (goesOn || !thread.isWorker())) {
+            node.engine().callWorkerOrLog();
+        }
+        return !goesOn;
+    }
+
+    private boolean mayGoOn(Seat thread) {
+        if (node.ownPending() == 0 || ran >= Math.min(allowance, LONGEST_RENEWED_TURN) || !Dispatch.mayGoOn(node)) {
+            return false;
+        }
+        Backlog backlog = node.engine().backlog;
+        return !thread.isWorker() || (backlog.news.get() == news && !backlog.hasWork());
+    }
+
+    private void closeStretch() {
+        if (stretch != null) {
+            stretch.close();
+            stretch = null;
+        }
     }
 
     private @Nullable Runnable claimFirst() {
@@ -184,8 +235,8 @@ final class Runner extends Turn {
             first = agenda.poll();
             agenda.hasNextTurn = false;
             node.countPending(0, -1, 0);
-        } else if (line != null && !timersDue && allowance > 1 && line.size() > 0) {
-            stretch = Stretch.ifAllowed(node, line, allowance);
+        } else if (line != null && !timersDue && allowance - ran > 1 && line.size() > 0) {
+            stretch = Stretch.ifAllowed(node, line, allowance - ran);
         }
         return first;
     }
@@ -302,7 +353,7 @@ final class Runner extends Turn {
         next = null;
         seat = null;
         entry = null;
-        stretch = null;
+        closeStretch();
     }
 
     /** Nobody else may come to see to the pending tasks, so this waits out a full heap. */

@@ -3,6 +3,7 @@ package dev.millpond.internal.group;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.worker.Backlog;
+import dev.millpond.internal.worker.Clock;
 import dev.millpond.internal.worker.Log;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ final class Stretch {
     private static final int LONG_TURN = 512;
 
     private final Node node;
+    // Copied, since the node's own cache lines are the submitter's.
+    private final Clock clock;
     private final Backlog backlog;
     private final Line.Block block;
     private final int end;
@@ -30,6 +33,7 @@ final class Stretch {
 
     private Stretch(Node node, Line line, int allowance) {
         this.node = node;
+        this.clock = node.engine().clock;
         this.backlog = node.engine().backlog;
         this.block = line.head();
         this.index = line.headIndex();
@@ -39,23 +43,51 @@ final class Stretch {
         this.recalls = block.recalls;
         this.news = backlog.news.get();
         this.yieldsToOthers = node.rules.rank() == Ranking.LOW && node.rules.usesWorkers();
-        this.start = node.now();
+        this.start = clock.now();
     }
 
     /** Returns null if others must be asked before each start, or if there is no memory. The caller holds the lock. */
     static @Nullable Stretch ifAllowed(Node node, Line line, int allowance) {
-        if (node.children != null && node.limit != Node.UNLIMITED) {
-            return null;
-        }
-        for (Node above = node.up(); above != null; above = above.up()) {
-            if (above.limit != Node.UNLIMITED || above.capacity != Node.UNLIMITED) {
+        for (Node above = node; above != null; above = above.up()) {
+            if (above.capacity == 0 || Inversion.isContested(above)) {
                 return null;
             }
         }
         try {
-            return node.capacity == 0 ? null : new Stretch(node, line, allowance);
+            Stretch stretch = new Stretch(node, line, allowance);
+            for (Node above = node.up(); above != null; above = above.up()) {
+                if (above.capacity != Node.UNLIMITED && above.children != null) {
+                    above.children.stretches.add(stretch);
+                }
+            }
+            return stretch;
         } catch (OutOfMemoryError fullHeap) {
             return null;
+        }
+    }
+
+    /** Counts the claims that are made in a node or below it, and if asked, has the next reported. The caller holds the lock. */
+    static void countClaims(Node bound, boolean recall) {
+        if (recall) {
+            bound.recall();
+        }
+        bound.settle();
+        if (bound.children != null) {
+            for (Stretch stretch : bound.children.stretches) {
+                if (recall) {
+                    stretch.node.recall();
+                }
+                stretch.node.settle();
+            }
+        }
+    }
+
+    /** The caller holds the lock. */
+    void close() {
+        for (Node above = node.up(); above != null; above = above.up()) {
+            if (above.children != null) {
+                above.children.stretches.remove(this);
+            }
         }
     }
 
@@ -65,7 +97,7 @@ final class Stretch {
         if (index >= end || ran >= allowance || block.recalls != recalls || backlog.news.get() != news) {
             return null;
         }
-        if ((yieldsToOthers && backlog.outranksLow()) || (looksAtClock(ran) && node.now() - start > TURN_NANOS)) {
+        if ((yieldsToOthers && backlog.outranksLow()) || (looksAtClock(ran) && clock.now() - start > TURN_NANOS)) {
             return null;
         }
         Runnable claimed = null;

@@ -184,7 +184,7 @@ public final class Backlog {
     }
 
     /** Returns whether a worker could start something now. */
-    boolean hasWork() {
+    public boolean hasWork() {
         return hasSubmissions() || !ready.isEmpty();
     }
 
