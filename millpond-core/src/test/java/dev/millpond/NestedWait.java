@@ -4,17 +4,17 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 
-/** The untimed ways to hand a pool a task and wait for its result. */
+/** The untimed ways to hand a pool or a group a task and wait for its result. */
 enum NestedWait {
     GET,
     INVOKE_ALL,
     INVOKE_ANY;
 
-    <T> T on(Pool pool, Callable<T> task) throws InterruptedException, ExecutionException {
+    <T> T on(Group group, Callable<T> task) throws InterruptedException, ExecutionException {
         return switch (this) {
-            case GET -> pool.submit(task).get();
-            case INVOKE_ALL -> pool.invokeAll(List.of(task)).get(0).get();
-            case INVOKE_ANY -> pool.invokeAny(List.of(task));
+            case GET -> group.submit(task).get();
+            case INVOKE_ALL -> group.invokeAll(List.of(task)).get(0).get();
+            case INVOKE_ANY -> group.invokeAny(List.of(task));
         };
     }
 }
