@@ -20,6 +20,7 @@ final class Rig {
     static final Duration SAMPLE_GAP = Duration.ofMillis(8);
 
     private static final int SAMPLES_TO_GROW = 6;
+    private static final int GROUP_COST = 10;
 
     interface Scenario {
         void run(Rig rig, Pool pool) throws Exception;
@@ -51,6 +52,11 @@ final class Rig {
     /** Explores a scenario on a pool that wakes one worker by itself, and leaves any more to sizing. */
     static void exploreSizing(int maxThreads, Scenario scenario) {
         explore(0, maxThreads, 1, 3 * maxThreads, scenario);
+    }
+
+    /** Explores a scenario on two workers, so that only a group's rules keep two of its tasks apart. */
+    static void exploreGroups(Scenario scenario) {
+        explore(2, 2, Integer.MAX_VALUE, GROUP_COST, scenario);
     }
 
     private static void explore(int minThreads, int maxThreads, int parallelism, int cost, Scenario scenario) {
@@ -102,7 +108,7 @@ final class Rig {
         }
         assertTerminates();
         Snapshot counts = pool.snapshot();
-        assertThat(counts.completed() + counts.failed() + counts.cancelled())
+        assertThat(counts.completed() + counts.failed() + counts.cancelled() + counts.expired())
                 .as("tasks counted as ended")
                 .isEqualTo(counts.accepted());
         assertThat(reported).as("failures sent to the handler").isEmpty();

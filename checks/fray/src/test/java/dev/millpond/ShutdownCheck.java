@@ -9,8 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** A task that races with a shutdown is refused, run or returned, exactly once, and the pool then terminates. */
@@ -114,56 +112,5 @@ class ShutdownCheck {
             rig.assertTerminates();
             assertThat(task.wasInterrupted()).as("interrupted").isEqualTo(returned.isEmpty());
         });
-    }
-
-    /** What became of each task. Plain lists do, since Fray runs one thread at a time. */
-    private static final class Fates {
-        /** The handle is what {@code shutdownNow} would return for the task, or null if it was refused. */
-        private record Attempt(Probe task, Object handle) {}
-
-        private final Pool pool;
-        private final List<Attempt> attempts = new ArrayList<>();
-        private List<Runnable> returned = List.of();
-
-        Fates(Pool pool) {
-            this.pool = pool;
-        }
-
-        void execute(int count) {
-            for (int sent = 0; sent < count; sent++) {
-                attempt(task -> {
-                    pool.execute(task);
-                    return task;
-                });
-            }
-        }
-
-        void schedule() {
-            attempt(task -> pool.schedule(task, 1, SECONDS));
-        }
-
-        void shutdownNow() {
-            returned = pool.shutdownNow();
-        }
-
-        private void attempt(Function<Probe, Object> submission) {
-            Probe task = new Probe();
-            try {
-                attempts.add(new Attempt(task, submission.apply(task)));
-            } catch (RejectedExecutionException e) {
-                assertThat(pool.isShutdown()).as("shut down after a refusal").isTrue();
-                attempts.add(new Attempt(task, null));
-            }
-        }
-
-        void assertOneEach() {
-            for (Attempt attempt : attempts) {
-                int refusals = attempt.handle == null ? 1 : 0;
-                int returns = Collections.frequency(returned, attempt.handle);
-                assertThat(refusals + attempt.task.runs() + returns)
-                        .as("fates of a task (refused %d, run %d, returned %d)", refusals, attempt.task.runs(), returns)
-                        .isOne();
-            }
-        }
     }
 }

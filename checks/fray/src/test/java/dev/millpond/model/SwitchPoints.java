@@ -7,6 +7,7 @@ import java.security.ProtectionDomain;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -20,6 +21,7 @@ import org.objectweb.asm.Type;
  * step with whatever came before, and so never explore the races in between.
  */
 public final class SwitchPoints implements ClassFileTransformer {
+    private static final String SELF = Type.getInternalName(SwitchPoints.class);
     private static final Set<String> SEEN_BY_FRAY = Set.of("compareAndSet", "getVolatile", "setVolatile");
     private static final AtomicInteger WATCHED_BY_FRAY = new AtomicInteger();
 
@@ -45,6 +47,18 @@ public final class SwitchPoints implements ClassFileTransformer {
             semaphore.release(permits - 1);
         }
         return permits > 0;
+    }
+
+    /**
+     * Stands in for {@link LockSupport#parkNanos(Object, long)}. Fray ends any timed wait once no other thread can take a
+     * step, which would make up for a lost wake-up, so a wait of centuries has no time-out here.
+     */
+    public static void parkNanos(Object blocker, long nanos) {
+        if (nanos > Long.MAX_VALUE / 2) {
+            LockSupport.park(blocker);
+        } else {
+            LockSupport.parkNanos(blocker, nanos);
+        }
     }
 
     @Override
@@ -77,13 +91,16 @@ public final class SwitchPoints implements ClassFileTransformer {
 
         @Override
         public void visitMethodInsn(int opcode, String owner, String method, String type, boolean onInterface) {
-            String self = Type.getInternalName(SwitchPoints.class);
             if ((owner + "." + method + type).equals("java/util/concurrent/Semaphore.tryAcquire()Z")) {
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, self, method, "(L" + owner + ";)Z", false);
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, method, "(L" + owner + ";)Z", false);
+                return;
+            }
+            if (method.equals("parkNanos") && type.equals("(Ljava/lang/Object;J)V")) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, method, type, false);
                 return;
             }
             if (isMissedByFray(owner, method)) {
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, self, "reach", "()V", false);
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, "reach", "()V", false);
             }
             super.visitMethodInsn(opcode, owner, method, type, onInterface);
         }
