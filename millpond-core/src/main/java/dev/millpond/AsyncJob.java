@@ -1,6 +1,7 @@
 package dev.millpond;
 
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.worker.Owner;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -56,14 +57,17 @@ final class AsyncJob<T extends @Nullable Object> extends FullJob<T> {
         }
     }
 
-    /** Frees the place before the job's own stage ends, whose dependents may wait for the group. The handler comes first. */
+    /** Frees the place before the job's own stage ends, whose dependents may wait for the group.  */
     @Override
     protected void left() {
         super.left();
         Consumer<Outcome> ended = freePlace;
         if (ended != null) {
             if (outcome() == Outcome.FAILED && reportsFailure()) {
-                super.report(Objects.requireNonNull(task), failure());
+                // The thread that ends the stage is not the pool's, so a handler's wait for the group could not be
+                // refused there.
+                Object failed = Objects.requireNonNull(task);
+                Owner.of(this).expire(() -> () -> super.report(failed, failure()), false);
             }
             task = null;
             ended.accept(outcome());

@@ -7,7 +7,7 @@ package dev.millpond;
 @FunctionalInterface
 public interface ErrorHandler {
     /**
-     * Handles one failure, on the thread that met it or on a worker. Several threads may call this at once. If it throws, both failures
+     * Handles one failure, on the thread that met it or on another of the pool's. Several threads may call this at once. If it throws, both failures
      * are logged and the pool carries on.
      *
      * @param task the task and its group. Where there is no task, its name is {@code "closing its resource"} or

@@ -91,7 +91,7 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
         disarm(queueLimit);
         if (terms.maxRunTime() != NEVER) {
             long now = engine().now();
-            runLimit = new Deadline(engine(), this::expireInRun);
+            runLimit = new Deadline(engine(), () -> expireInRun(task));
             engine().deadlines.arm(runLimit, now, after(now, terms.maxRunTime()));
         }
         try (AutoCloseable scope = context == null ? null : context.enter()) {
@@ -141,16 +141,10 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
                         true);
     }
 
-    private void expireInRun() {
+    private void expireInRun(Object task) {
         // An asynchronous task holds its loop until its stage ends, which may be just what the follow-up is to bring
         // about.
-        Owner.of(this)
-                .expire(
-                        () -> {
-                            Object task = given();
-                            return task != null && expireRunning() ? followUp(task) : null;
-                        },
-                        !(this instanceof AsyncJob));
+        Owner.of(this).expire(() -> expireRunning() ? followUp(task) : null, !(this instanceof AsyncJob));
     }
 
     private @Nullable Runnable followUp(Object task) {

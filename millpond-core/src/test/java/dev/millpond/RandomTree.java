@@ -41,7 +41,7 @@ final class RandomTree {
         withDelays = random.nextBoolean();
         PoolBuilder builder = Pool.builder()
                 .threads(random.nextInt(2), random.nextInt(1, 6))
-                .errorHandler(this::onFailure)
+                .errorHandler((task, failure) -> this.onFailure(task.name(), failure))
                 .tuning(tuning -> tuning.withChunkSize(4));
         root = new TreeNode(builder, random, violations);
         nodes.add(root);

@@ -85,13 +85,20 @@ public final class Admission {
         }
         boolean placed;
         Mutex lock = node.lock();
+        Mutex promising = node.tightestCapacity() == 0 ? engine.promising : null;
         try {
+            if (promising != null) {
+                promising.lock();
+            }
             Refusal refusal = check(node, exact, waiter);
             if (refusal != null) {
                 return refusal;
             }
             placed = accept(node, entry);
         } finally {
+            if (promising != null) {
+                promising.unlock();
+            }
             lock.unlock();
         }
         if (placed) {
@@ -107,13 +114,14 @@ public final class Admission {
         }
         for (Node bound = node; bound != null; bound = bound.up()) {
             if (bound.queued >= bound.capacity) {
-                if (waiter != null) {
-                    waiter.listAt(bound);
-                }
+
                 if (exact) {
                     countExactly(bound, waiter != null);
                 }
                 if (bound.capacity == 0 ? !Dispatch.canStartAtOnce(node) : bound.queued >= bound.capacity) {
+                    if (waiter != null) {
+                        waiter.listAt(bound);
+                    }
                     return new Refusal(Cause.CAPACITY, bound, node);
                 }
             }

@@ -23,10 +23,7 @@ final class Dispatch {
     /** Places the runners that a change to this node allows. Returns whether any of them needs a worker called. */
     static boolean run(Node changed) {
         Node top = enlist(changed);
-        if (top.children != null) {
-            Inversion.resolve(changed);
-        }
-        boolean needsWorker = false;
+        boolean needsWorker = top.children != null && Inversion.resolve(changed);
         while (wantedRank(top) != ABSENT) {
             Node node = descend(top);
             try {
@@ -71,6 +68,13 @@ final class Dispatch {
             }
         }
         return true;
+    }
+
+    /** Places a runner that is to wait for a worker at a higher priority than its own. Its places must have just been freed. */
+    static void placeAhead(Node leaf, int rank) {
+        Runner runner = new Runner(leaf);
+        leaf.engine().backlog.place(runner, rank);
+        reserve(runner);
     }
 
     /** Gives back the places that were kept for a runner. */
@@ -154,8 +158,12 @@ final class Dispatch {
                 engine.promisedWorkers.incrementAndGet();
             }
         }
+        reserve(runner);
+    }
+
+    private static void reserve(Runner runner) {
         runner.isReserved = true;
-        countReserved(leaf, 1);
+        countReserved(runner.node, 1);
     }
 
     private static void countReserved(Node leaf, int change) {

@@ -1,11 +1,12 @@
 package dev.millpond.internal.group;
 
 import dev.millpond.internal.queue.Ranking;
+import java.util.Optional;
 
 /**
  * Keeps urgent work from waiting for a place that is held by a runner of lower priority which is itself waiting for a worker.
  * If the urgent work came first, and it was the other's turn all the same, the runner takes on its priority. If it comes later,
- * the runner's place is taken back. Every method needs the tree's lock.
+ * the runner's place is taken back, but not twice in a row, or a trickle of urgent work would starve it. Every method needs the tree's lock.
  */
 final class Inversion {
     private Inversion() {}
@@ -38,27 +39,38 @@ final class Inversion {
         }
     }
 
-    /** Takes back a place at each limit, from this node up, that keeps out a higher priority. */
-    static void resolve(Node from) {
+    /** Takes back a place at each limit, from this node up, that keeps out a higher priority. Returns whether it did. */
+    static boolean resolve(Node from) {
+        boolean revoked = false;
         for (Node node = from; node != null; node = node.up()) {
             Children children = node.children;
-            if (children != null && !children.revocable.isEmpty() && node.running + node.reserved >= node.limit) {
+            if (children != null
+                    && !children.revocable.isEmpty()
+                    && children.turnstile.bestRank() < Ranking.LOW
+                    && node.running + node.reserved >= node.limit) {
                 int wanted = children.turnstile.bestRank();
-                children.revocable.stream()
+                Optional<Runner> lower = children.revocable.stream()
                         .filter(runner -> runner.node.rules.rank() > wanted)
-                        .findFirst()
-                        .ifPresent(Inversion::revoke);
+                        .findFirst();
+                lower.ifPresent(runner -> revoke(runner, wanted));
+                revoked |= lower.isPresent();
             }
         }
+        return revoked;
     }
 
-    private static void revoke(Runner runner) {
-        if (runner.isReserved) {
-            Dispatch.unreserve(runner);
-            Dispatch.enlist(runner.node);
-        } else {
+    private static void revoke(Runner runner, int wanted) {
+        if (!runner.isReserved) {
             forget(runner);
+            return;
         }
+        Node node = runner.node;
+        Dispatch.unreserve(runner);
+        if (node.wasPassedOver) {
+            Dispatch.placeAhead(node, wanted);
+        }
+        node.wasPassedOver = true;
+        Dispatch.enlist(node);
     }
 
     /** Returns whether different priorities share the node's limit. */

@@ -66,6 +66,7 @@ public final class Node extends Owner {
     int expiring;
 
     byte rankInTurnstile = Turnstile.ABSENT;
+    boolean wasPassedOver;
     boolean held;
     boolean awaited;
 

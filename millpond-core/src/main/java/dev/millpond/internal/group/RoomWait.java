@@ -37,6 +37,7 @@ final class RoomWait {
         if (node.engine().spins.producers().spinUntil(this, RoomWait::retry, 0, nanos)) {
             return null;
         }
+        Node cleared = null;
         try {
             while (true) {
                 Refusal refusal = Admission.attempt(node, entry, true, this);
@@ -44,7 +45,12 @@ final class RoomWait {
                 if (refusal == null || refusal.cause == Cause.SHUT_DOWN || left <= 0) {
                     return refusal;
                 }
-                if (nanos == Admission.FOR_EVER && couldWaitOnItself(refusal.at)) {
+                if (nanos == Admission.FOR_EVER && refusal.at != cleared) {
+                    if (!couldWaitOnItself(refusal.at)) {
+                        // Taking the lock for that may have used up a wake-up.
+                        cleared = refusal.at;
+                        continue;
+                    }
                     return refusal.cause == Cause.CAPACITY
                             ? new Refusal(Cause.OWN_CALLBACK, refusal.at, node)
                             : refusal;

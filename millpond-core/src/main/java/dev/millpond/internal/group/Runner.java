@@ -116,6 +116,7 @@ final class Runner extends Turn {
                 return false;
             }
             Dispatch.unreserve(this);
+            node.wasPassedOver = false;
             Runnable first = Dispatch.mayStart(node) ? claimFirst() : null;
             if (first != null) {
                 occupy(thread, first, null);

@@ -38,13 +38,16 @@ public final class SelfWaits {
     /** Returns whether the caller holds up a task that is pending in the node or below it, or if asked, one that is armed. */
     public static boolean holdsUpTasks(Node from, boolean armedToo) {
         AtomicBoolean found = new AtomicBoolean();
-        if (from.engine().seats.current() != null) {
+        Seat seat = from.engine().seats.current();
+        if (seat != null) {
             Tree.visit(
                     from,
                     nodes -> nodes.forEach(node -> {
                         boolean hasTasks =
                                 node.ownPending() > 0 || (armedToo && node.agenda != null && !node.agenda.isEmpty());
-                        found.compareAndSet(false, hasTasks && holdsUp(node));
+                        boolean needsOnlyWorker =
+                                node.expiring > 0 && node.engine().backlog.keepsOrder() && seat.isWorker();
+                        found.compareAndSet(false, needsOnlyWorker || (hasTasks && holdsUp(node)));
                     }));
         }
         return found.get();

@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
@@ -42,6 +43,9 @@ public final class Engine extends Owner {
 
     /** How many workers have been promised to tasks that were accepted only because one was free. */
     public final AtomicInteger promisedWorkers = new AtomicInteger();
+
+    /** Keeps two trees of groups from promising the same worker. It is taken under a tree's lock. */
+    public final Mutex promising = new Mutex();
 
     /** The time-outs whose handlers and stages have yet to run. */
     final AtomicInteger expiring = new AtomicInteger();

@@ -39,7 +39,8 @@ public final class NestedWaits {
         long pause = FIRST_PAUSE_NANOS;
         for (Task task : tasks) {
             while (done.getCount() > 0 && task.isUnstarted() && !Owner.of(task).runInside(seat, task)) {
-                standAside(seat, done, Math.max(pause, nanosUntilDue(task)));
+                // Only the system's clock says how long that is in real time.
+                standAside(seat, done, Math.max(pause, engine.clock == Clock.SYSTEM ? nanosUntilDue(task) : 0));
                 pause = Math.min(2 * pause, LONGEST_PAUSE_NANOS);
             }
         }

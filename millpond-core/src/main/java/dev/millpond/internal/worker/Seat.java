@@ -32,16 +32,14 @@ public final class Seat {
         return tally != null;
     }
 
-    /** Returns whether this is a worker inside tasks that it took from a lane. */
+    /** Returns whether this is a worker that is taking tasks from a lane. */
     public synchronized boolean isBusyWithLane() {
-        if (tally == null || !tally.isBusy()) {
-            return false;
-        }
+
         Frame outermost = frame;
         while (outermost != null && outermost.outer != null) {
             outermost = outermost.outer;
         }
-        return outermost != null && !(outermost instanceof Turn);
+        return tally != null && outermost != null && !(outermost instanceof Turn);
     }
 
     /** Returns the innermost frame. Another thread may get one that is out of date. */
@@ -156,7 +154,7 @@ public final class Seat {
     synchronized int depth() {
         int depth = 0;
         for (Frame inner = frame; inner != null; inner = inner.outer) {
-            depth++;
+            depth += inner.entry == null ? 0 : 1;
         }
         return onErrand ? Math.max(0, depth - 1) : depth;
     }

@@ -142,7 +142,9 @@ final class Worker {
         if (feed.pickedTurns()) {
             return takeTurn(lane, most);
         }
+        // Shown before a task is taken, so that a pool which gains a rule counts this worker against it.
         Frame frame = new Frame(engine);
+        seat.setFrame(frame);
         int ran = 0;
         do {
             Runnable entry = lane.poll(feed);
@@ -152,7 +154,6 @@ final class Worker {
             }
             frame.entry = entry;
             if (ran == 0) {
-                seat.setFrame(frame);
                 stopSearching();
                 // Only now, or the time that starting a thread takes would look like the task's own computing.
                 tally.setBusy(true);
@@ -160,34 +161,31 @@ final class Worker {
             run(entry, tally);
         } while (++ran < most && news.get() == heard);
         streak += ran;
-        if (ran > 0) {
-            seat.setFrame(null);
-            engine.hiring.tellHandler();
-            // What follows may wait for the pool's own locks, which must not look like a blocked task.
-            tally.setFreeAndFence();
-            Diversion rules = backlog.diversion();
-            if (rules != null) {
-                rules.noteFree(seat);
-            }
+        seat.setFrame(null);
+        engine.hiring.tellHandler();
+        // What follows may wait for the pool's own locks, which must not look like a blocked task.
+        tally.setFreeAndFence();
+        Diversion rules = backlog.diversion();
+        if (rules != null) {
+            rules.noteFree(seat);
         }
         return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
 
-    /** Gives one group a turn. */
+    /** Gives one group a turn. One that finds nothing to run does not use up its priority's share. */
     private Step takeTurn(Lane lane, int most) {
-        Runnable turn = lane.poll(feed);
-        if (turn == null) {
-            return Step.RUN;
-        }
-        stopSearching();
-        tookTurn = true;
-        int ran = ((Turn) turn).take(seat, most);
-        if (((Turn) turn).wasShared) {
-            feed.noteShared();
+        int ran = 0;
+        while (ran == 0 && lane.poll(feed) instanceof Turn turn) {
+            stopSearching();
+            tookTurn = true;
+            ran = turn.take(seat, most);
+            if (turn.wasShared) {
+                feed.noteShared();
+            }
         }
         streak += ran;
         engine.hiring.tellHandler();
-        return feed.spend(Math.max(1, ran)) ? Step.END_TURN : Step.RUN;
+        return feed.spend(ran) ? Step.END_TURN : Step.RUN;
     }
 
     /** Passes the search on, now that this worker has something in hand. */
