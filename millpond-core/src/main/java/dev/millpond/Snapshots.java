@@ -3,7 +3,7 @@ package dev.millpond;
 import dev.millpond.internal.group.Census;
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.task.Outcome;
-import dev.millpond.internal.worker.Backlog;
+import dev.millpond.internal.worker.Accounts;
 import dev.millpond.internal.worker.Engine;
 import java.time.Duration;
 
@@ -12,15 +12,15 @@ final class Snapshots {
     private Snapshots() {}
 
     static Snapshot ofPool(Engine engine) {
-        Backlog backlog = engine.backlog;
-        long completed = backlog.ended(Outcome.COMPLETED);
-        long failed = backlog.ended(Outcome.FAILED);
-        long cancelled = backlog.ended(Outcome.CANCELLED);
-        long expired = backlog.ended(Outcome.EXPIRED);
+        Accounts accounts = engine.backlog.accounts;
+        long completed = accounts.ended(Outcome.COMPLETED);
+        long failed = accounts.ended(Outcome.FAILED);
+        long cancelled = accounts.ended(Outcome.CANCELLED);
+        long expired = accounts.ended(Outcome.EXPIRED);
         int busy = engine.totals.busyWorkers();
         long running = engine.seats.runningTasks();
-        long scheduled = backlog.scheduled();
-        long accepted = backlog.accepted();
+        long scheduled = accounts.scheduled();
+        long accepted = accounts.accepted();
         int workers = engine.workers();
         return new Snapshot(
                 Duration.ofNanos(engine.uptime()),

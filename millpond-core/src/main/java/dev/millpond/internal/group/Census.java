@@ -49,7 +49,7 @@ public final class Census {
             for (Node node : Tree.below(top, Steering.NOTHING)) {
                 node.settle();
                 followUps += node.agenda == null ? 0 : node.agenda.followUps.size();
-                for (Runner runner = node.runners; runner != null; runner = runner.next) {
+                for (Occupant runner = node.runners; runner != null; runner = runner.next) {
                     running += runner.entry() instanceof Agenda.FollowUp ? 0 : 1;
                 }
             }
@@ -78,7 +78,7 @@ public final class Census {
                 if (node.phase == Node.CLOSING_RESOURCE || node.expiring > 0) {
                     withErrands.add(node);
                 }
-                for (Runner runner = node.runners; runner != null; runner = runner.next) {
+                for (Occupant runner = node.runners; runner != null; runner = runner.next) {
                     sight(runner, runner.seat, running);
                 }
             }

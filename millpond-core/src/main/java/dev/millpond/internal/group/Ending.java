@@ -68,7 +68,7 @@ public final class Ending {
             }
         }
         for (Node node : nodes) {
-            for (Runner runner = node.runners; runner != null && stop.interrupts(); runner = runner.next) {
+            for (Occupant runner = node.runners; runner != null && stop.interrupts(); runner = runner.next) {
                 runner.stop(discards);
             }
             Waiters.wakeAll(node.awaitingRoom);

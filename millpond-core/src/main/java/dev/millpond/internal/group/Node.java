@@ -78,7 +78,7 @@ public final class Node extends Owner {
     Agenda agenda;
 
     @Nullable
-    Runner runners;
+    Occupant runners;
 
     @Nullable
     Children children;
@@ -315,7 +315,7 @@ public final class Node extends Owner {
 
     @Override
     protected void interrupt(Task task, int number) {
-        if (((Member) task).whereabouts instanceof Runner runner) {
+        if (((Member) task).whereabouts instanceof Occupant runner) {
             Mutex lock = lock();
             try {
                 runner.interrupt();

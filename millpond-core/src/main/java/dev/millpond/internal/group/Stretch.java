@@ -97,7 +97,8 @@ final class Stretch {
         if (index >= end || ran >= allowance || block.recalls != recalls || backlog.news.get() != news) {
             return null;
         }
-        if ((yieldsToOthers && backlog.outranksLow()) || (looksAtClock(ran) && clock.now() - start > TURN_NANOS)) {
+        if ((yieldsToOthers && backlog.outranks(Ranking.LOW))
+                || (looksAtClock(ran) && clock.now() - start > TURN_NANOS)) {
             return null;
         }
         Runnable claimed = null;

@@ -2,7 +2,6 @@ package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Lane;
 import dev.millpond.internal.queue.Ranking;
-import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
@@ -48,7 +47,7 @@ public final class Backlog {
     /** Set when the pool gains a rule, under the stripes' locks. */
     private volatile @Nullable Diversion diversion;
 
-    private final Totals totals;
+    public final Accounts accounts;
 
     private final int chunkSize;
 
@@ -59,8 +58,8 @@ public final class Backlog {
 
     Backlog(Settings settings, Totals totals) {
         Tuning tuning = settings.tuning();
-        this.totals = totals;
-        PendingLimit limit = new PendingLimit(tuning.pendingLimit(), this::load);
+        this.accounts = new Accounts(this, totals);
+        PendingLimit limit = new PendingLimit(tuning.pendingLimit(), accounts::load);
         this.chunkSize = tuning.chunkSize();
 
         this.cancelsUntilSweep = new AtomicLong(chunkSize);
@@ -178,9 +177,10 @@ public final class Backlog {
         return next;
     }
 
-    /** Returns whether a worker could start something that comes before the lowest priority. */
-    public boolean outranksLow() {
-        return (turns.waiting() & ~(1 << Ranking.LOW)) != 0 || !areLanesEmpty() || !ready.isEmpty();
+    /** Returns whether a worker could start something of a higher priority than the given one. */
+    public boolean outranks(int rank) {
+        return (turns.waiting() & ((1 << rank) - 1)) != 0
+                || (rank > Ranking.NORMAL && !(areLanesEmpty() && ready.isEmpty()));
     }
 
     /** Returns whether a worker could start something now. */
@@ -275,7 +275,7 @@ public final class Backlog {
             try {
                 sweep();
             } finally {
-                cancelsUntilSweep.set(Math.max(chunkSize, slotsHeld() / SLOTS_PER_TASK));
+                cancelsUntilSweep.set(Math.max(chunkSize, slotsAsTasks()));
             }
         }
     }
@@ -292,54 +292,12 @@ public final class Backlog {
         ready.removeIf(isMatch, removed);
     }
 
-    private long slotsHeld() {
+    /** Returns how many small tasks would take the memory that the queues do. */
+    long slotsAsTasks() {
         long slots = ready.slotsHeld();
         for (Lane lane : lanes) {
             slots += lane.slotsHeld();
         }
-        return slots;
-    }
-
-    /** Returns what counts against the limit: the unfinished tasks, or their queues' size if cancels left them sparse. */
-    long load() {
-        // In this order a thread that is held up in between counts too few, and refuses nobody by mistake.
-        long unfinished = accepted();
-        for (Outcome outcome : Outcome.values()) {
-            unfinished -= ended(outcome);
-        }
-        return Math.max(unfinished + intake.bulk(), slotsHeld() / SLOTS_PER_TASK);
-    }
-
-    /** Returns how many tasks have ever been accepted. */
-    public long accepted() {
-        return timers.accepted() + submitted();
-    }
-
-    /** Returns whether no task of the pool or its groups was pending or running at some moment during the call. */
-    boolean isIdle() {
-        // Endings first and submissions last, so that no task is missed, nor one that it has submitted.
-        long ended = 0;
-        for (Outcome outcome : Outcome.values()) {
-            ended += totals.ended(outcome);
-        }
-        return timers.released() + submitted() <= ended;
-    }
-
-    private long submitted() {
-        long accepted = intake.accepted();
-        for (Lane lane : lanes) {
-            accepted += lane.accepted();
-        }
-        return accepted;
-    }
-
-    /** Returns how many tasks have ended in the given way. */
-    public long ended(Outcome outcome) {
-        return totals.ended(outcome) + (outcome == Outcome.CANCELLED ? timers.cancelled() : 0);
-    }
-
-    /** Returns how many tasks are waiting for their time to come. */
-    public long scheduled() {
-        return timers.size();
+        return slots / SLOTS_PER_TASK;
     }
 }

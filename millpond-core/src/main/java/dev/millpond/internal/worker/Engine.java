@@ -235,7 +235,7 @@ public final class Engine extends Owner {
 
     /** Returns whether nothing was pending or running in the pool or its groups at some moment during the call. */
     public boolean isIdle() {
-        return expiring.get() == 0 && backlog.isIdle() && expiring.get() == 0;
+        return expiring.get() == 0 && backlog.accounts.isIdle() && expiring.get() == 0;
     }
 
     /** Returns the nanoseconds since the pool was built. */
@@ -314,7 +314,7 @@ public final class Engine extends Owner {
 
     /** Says why a task was refused at the pool's limit on its backlog. */
     public String fullness() {
-        return label() + " is full: its backlog is the size of " + backlog.load() + " tasks, and its limit is "
+        return label() + " is full: its backlog is the size of " + backlog.accounts.load() + " tasks, and its limit is "
                 + settings.tuning().pendingLimit()
                 + ", one per 128 bytes of maximum heap. Submit more slowly or raise the heap size.";
     }

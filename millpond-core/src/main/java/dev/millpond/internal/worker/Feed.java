@@ -44,12 +44,12 @@ final class Feed extends Lane.Taker {
         this.current = home;
     }
 
-    /** Returns the queue to take from now, or null if all are empty. */
+    /** Returns the queue to take from now, or null if all are empty. Groups' turns from the given priority down are left. */
     @Nullable
-    Lane pick() {
+    Lane pick(int firstBarredRank) {
         Lane submissions = laneWithWork();
         boolean timersDue = !ready.isEmpty();
-        int ranks = turns.waiting();
+        int ranks = turns.waiting() & ((1 << firstBarredRank) - 1);
         ration = Integer.MAX_VALUE;
         pickedTurns = false;
         if (ranks != 0) {

@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.queue.Ranking;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,11 @@ public class Frame {
 
     public Frame(Owner owner) {
         this.owner = owner;
+    }
+
+    /** Returns the priority of what runs here. */
+    protected int rank() {
+        return Ranking.NORMAL;
     }
 
     public final @Nullable Object entry() {

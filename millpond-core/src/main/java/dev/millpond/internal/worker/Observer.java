@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.sizing.Sample;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,13 @@ final class Observer {
     /** Returns for how long the current callback has been seen, which is 0 at first sight. */
     long nanosInCallback() {
         return nanosInCallback;
+    }
+
+    /** Returns the priority of the callback that the worker is in. */
+    int rank() {
+        Seat seat = tally.seat;
+        Frame frame = seat == null ? null : seat.frame();
+        return frame == null ? Ranking.NORMAL : frame.rank();
     }
 
     /** Returns what the worker is waiting for, if that can be seen. */

@@ -2,8 +2,10 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
+import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.sizing.Sample;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -23,6 +25,9 @@ final class Sampler {
     private final List<Observer> observers = new ArrayList<>();
     private long lastSampleAt;
 
+    /** How many workers the last sample found in a long computation, by priority. */
+    final int[] longByRank = new int[Ranking.RANKS];
+
     Sampler(Engine engine) {
         this.engine = engine;
         this.nativeCalls = new NativeCalls(engine);
@@ -34,6 +39,7 @@ final class Sampler {
         long nanos = plannedAt == NEVER ? elapsed : Math.min(elapsed, plannedAt - lastSampleAt + LATEST_NANOS);
         lastSampleAt = now;
         nativeCalls.startSample();
+        Arrays.fill(longByRank, 0);
 
         long finished = 0;
         int running = 0;
@@ -55,7 +61,10 @@ final class Sampler {
                 case STUCK -> stuck++;
                 case RUNNING -> {
                     running++;
-                    longRunning += observer.nanosInCallback() >= Sample.LONG_NANOS ? 1 : 0;
+                    if (observer.nanosInCallback() >= Sample.LONG_NANOS) {
+                        longRunning++;
+                        longByRank[observer.rank()]++;
+                    }
                     lingering += observer.nanosInCallback() > 0 ? 1 : 0;
                 }
                 case BLOCKED -> {

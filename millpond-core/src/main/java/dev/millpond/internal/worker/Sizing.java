@@ -2,6 +2,7 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
+import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.sizing.Policy;
 import dev.millpond.internal.timer.TimerNode;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The target is only lent. If hundreds of workers turn from blocking to computing, the supervisor may wait behind them
  * all for a processor. So a worker that finds it overdue drops the target to the base, until the next sample.
+ *
+ * <p>Long computations are not made up for, since more threads would only slow them. But work of a higher priority must not wait
+ * for one to end, so it gets one worker more, which starts nothing less urgent and stands down when that work has been taken.
  */
 final class Sizing {
     private static final long OVERDUE_NANOS = 3_000_000;
@@ -23,6 +27,11 @@ final class Sizing {
 
     private final Engine engine;
     private volatile long lentUntil = NEVER;
+
+    /** The priority that the extra worker is not for, or {@code RANKS} if there is no such worker. */
+    private volatile int outranked = Ranking.RANKS;
+
+    private volatile int ordinaryTarget;
 
     // The supervisor's own. A pool that is never sized makes none of them.
     private @Nullable Sampler sampler;
@@ -71,6 +80,7 @@ final class Sizing {
 
     private void resize(Limits limits, long now) {
         if (!engine.headcount.isElastic()) {
+            outranked = Ranking.RANKS;
             planSample(NEVER);
             return;
         }
@@ -87,7 +97,29 @@ final class Sizing {
         long cost = Math.min(SHARE * Math.min(took, lastTook), LONGEST_EXTRA_PAUSE_NANOS);
         lastTook = took;
         planSample(policy.pauseNanos() == Policy.REST ? NEVER : now + Math.max(policy.pauseNanos(), cost));
-        setTarget(target);
+        ordinaryTarget = target;
+        setTarget(withRoomForUrgentWork(target, sampler.longByRank));
+    }
+
+    private int withRoomForUrgentWork(int target, int[] longByRank) {
+        int computing = longByRank[Ranking.HIGH] + longByRank[Ranking.NORMAL] + longByRank[Ranking.LOW];
+        int lowest = longByRank[Ranking.LOW] > 0
+                ? Ranking.LOW
+                : longByRank[Ranking.NORMAL] > 0 ? Ranking.NORMAL : Ranking.HIGH;
+        boolean heldUp = computing >= target && engine.backlog.outranks(lowest);
+        outranked = heldUp ? lowest : Ranking.RANKS;
+        return heldUp ? Math.max(target, longByRank[lowest]) + 1 : target;
+    }
+
+    /** Returns the priority from which on a worker is not to start a group's turn now. It may leave too many workers awake. */
+    int firstBarredRank() {
+        int rank = outranked;
+        if (rank == Ranking.RANKS || engine.backlog.outranks(rank)) {
+            return rank;
+        }
+        setTarget(ordinaryTarget);
+        outranked = Ranking.RANKS;
+        return Ranking.RANKS;
     }
 
     private void planSample(long time) {

@@ -126,6 +126,7 @@ final class Worker {
         AtomicInteger news = backlog.news;
         Feed feed = this.feed;
         Tally tally = this.tally;
+        int barred = engine.sizing.firstBarredRank();
         int heard = news.get();
         int excess = idlers.excess();
         // A keeper may run the timer that it woke for, which is what makes that punctual in a pool at its target.
@@ -134,7 +135,7 @@ final class Worker {
             return Step.PARK;
         }
         wokeForTimer = false;
-        Lane lane = feed.pick();
+        Lane lane = feed.pick(barred);
         if (lane == null) {
             return Step.SEARCH;
         }
