@@ -4,8 +4,8 @@ import dev.millpond.internal.queue.Ranking;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a thread is running, and for whom. Each turn has a new one, because storing each task in a young object costs the
- * collector nothing.
+ * What a thread is running, and for whom. Each turn has a new one, because storing each task in a young object leaves the
+ * collector nothing to track.
  */
 public class Frame {
     public final Owner owner;
