@@ -4,9 +4,12 @@ import static dev.millpond.Cancellation.RUNNING;
 import static dev.millpond.support.Eventually.awaitTermination;
 import static dev.millpond.support.Eventually.eventually;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.millpond.support.Caller;
 import dev.millpond.support.Failures;
@@ -16,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -121,14 +125,58 @@ class AsyncTaskTest extends GroupContract {
         assertThat(job.get()).isEqualTo("done");
     }
 
+    @Test
+    void aDependentOfTheJobMayDrainTheGroup() throws Exception {
+        var drained = new CompletableFuture<Boolean>();
+        startUntilTheStage().stage().thenRun(() -> {
+            try {
+                drained.complete(group.drain(ofSeconds(10)));
+            } catch (InterruptedException | RuntimeException failure) {
+                drained.completeExceptionally(failure);
+            }
+        });
+
+        stage.complete("done");
+        assertThat(drained.get()).isTrue();
+    }
+
+    @Test
+    void aHandlerThatIsToldOfTheStagesFailureCannotCloseTheGroup() throws Exception {
+        var child = new AtomicReference<Group>();
+        var refusal = new CompletableFuture<Throwable>();
+        child.set(group.group("child")
+                .reportJobFailures(true)
+                .errorHandler((task, failure) -> refusal.complete(catchThrowable(child.get()::close)))
+                .build());
+        startUntilTheStage(child.get());
+
+        Caller.start(() -> stage.completeExceptionally(new IOException()));
+        assertThat(refusal.get(30, SECONDS)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void shutdownNowCancelsTheJobAndTheGroupTerminatesWhenTheStageEnds() throws Exception {
+        Job<String> job = startUntilTheStage();
+        group.shutdownNow();
+        assertThat(job.isCancelled()).isTrue();
+        assertThat(group.awaitTermination(5, MILLISECONDS)).isFalse();
+
+        assertThat(stage.complete("too late")).isTrue();
+        awaitTermination(group);
+    }
+
     @AfterEach
     void endTheStage() {
         stage.complete("the test is over");
     }
 
-    /** Returns once the task has given up its stage and the group is waiting for that. */
     private Job<String> startUntilTheStage() {
-        Job<String> job = group.asyncTask(() -> stage).submit();
+        return startUntilTheStage(group);
+    }
+
+    /** Returns once the task has given up its stage and the group is waiting for that. */
+    private Job<String> startUntilTheStage(Group host) {
+        Job<String> job = host.asyncTask(() -> stage).submit();
         eventually(() -> assertThat(stage.getNumberOfDependents()).isPositive());
         return job;
     }

@@ -5,6 +5,7 @@ import static dev.millpond.support.Eventually.awaitCollected;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static dev.millpond.support.Tasks.named;
+import static java.time.Duration.ZERO;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -148,6 +149,18 @@ class CapacityTest extends GroupContract {
         gate.open();
         finish(group);
         assertThat(runs).hasValue(5);
+    }
+
+    @Test
+    void aSeriesWithNoInitialDelayTakesNoPlace() {
+        fill(1);
+        group.scheduleAtFixedRate(NOTHING, 0, 1, SECONDS);
+        group.scheduleWithFixedDelay(NOTHING, 0, 1, SECONDS);
+        group.task(NOTHING).after(ZERO).every(ofSeconds(1)).post();
+
+        group.setCapacity(2);
+        assertThat(group.offer(NOTHING)).isTrue();
+        assertThat(group.offer(NOTHING)).isFalse();
     }
 
     /** Sets the capacity and reaches it. */

@@ -10,6 +10,7 @@ import dev.millpond.support.Submission;
 import dev.millpond.support.Tasks;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -109,5 +110,21 @@ class ErrorHandlerTest extends Fixture {
 
         assertThat(failures.awaitOnly().cause()).isSameAs(failure);
         assertThat(failures.awaitOnly().task()).contains("Nameless");
+    }
+
+    @Test
+    void anInheritedHandlerIsToldTheTasksOwnGroupNameIdAndCode() throws Exception {
+        var told = new CompletableFuture<TaskInfo>();
+        Pool pool = build(builder.errorHandler((task, failure) -> told.complete(task)));
+        Group child = pool.group("parent").build().group("child").build();
+        Runnable failing = throwing(new IOException());
+
+        long id = child.task(failing).name("import").post();
+
+        TaskInfo info = told.get();
+        assertThat(info.group()).isEqualTo("child");
+        assertThat(info.name()).isEqualTo("import");
+        assertThat(info.id()).hasValue(id);
+        assertThat(info.task()).isSameAs(failing);
     }
 }

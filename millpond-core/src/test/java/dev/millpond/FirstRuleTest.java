@@ -15,6 +15,7 @@ import dev.millpond.support.Caller;
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
 import dev.millpond.support.ObservedClock;
+import dev.millpond.support.Threads;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -65,6 +66,26 @@ class FirstRuleTest extends Fixture {
 
         gate.open();
         next.get();
+    }
+
+    @Test
+    void aTaskThatAWorkerIsJustTakingCountsAgainstTheLimit() throws Exception {
+        for (int round = 0; round < 300; round++) {
+            Pool fresh = pool(0, 4);
+            var ended = new AtomicInteger();
+            fresh.execute(() -> {
+                LockSupport.parkNanos(1_000_000);
+                ended.incrementAndGet();
+            });
+            fresh.execute(ended::incrementAndGet);
+            Threads.spin(round * 700L);
+            fresh.setLimit(1);
+
+            assertThat(fresh.submit(ended::get).get())
+                    .as("earlier tasks that had ended in round %d", round)
+                    .isEqualTo(2);
+            finish(fresh);
+        }
     }
 
     @Test

@@ -4,12 +4,15 @@ import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
 import dev.millpond.support.Threads;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,11 +76,76 @@ class LoopSharingTest extends Fixture {
         assertThat(loop(pool).submit(() -> "loop").get()).isEqualTo("loop");
     }
 
-    private static Group loop(Pool pool) {
-        return pool.group("loop").limit(1).build();
+    @Test
+    void aLoopIsNotHeldBehindLongPoolTasksThatFollowManyTinyOnes() throws Exception {
+        Pool pool = pool(1, 1);
+        Group loop = loop(pool);
+        var longStarts = new AtomicInteger();
+        Gate gate = occupy(pool, 1);
+        for (int i = 0; i < 100_000; i++) {
+            pool.execute(NOTHING);
+        }
+        Job<Job<Integer>> lastTiny = pool.submit(() -> loop.submit(longStarts::get));
+        for (int i = 0; i < 300; i++) {
+            pool.execute(() -> {
+                longStarts.incrementAndGet();
+                Threads.spin(300_000);
+            });
+        }
+        gate.open();
+
+        assertThat(lastTiny.get().get()).isLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void aTaskThatKeepsPostingTheNextGivesWayToASiblingUnderASharedLimit() throws Exception {
+        Group parent = loop(pool(2, 2));
+        Group sibling = loop(parent);
+        var runs = new AtomicInteger();
+        var runsSeenBySibling = new CompletableFuture<Integer>();
+        flood(loop(parent), () -> {
+            if (runs.incrementAndGet() == 10) {
+                sibling.execute(() -> runsSeenBySibling.complete(runs.get()));
+            }
+        });
+
+        assertThat(runsSeenBySibling.get(30, SECONDS)).isBetween(10, 11);
+    }
+
+    @Test
+    void aTaskThatKeepsPostingTheNextStopsAtAPause() throws Exception {
+        Group loop = loop(pool(2, 2));
+        var runs = new AtomicInteger();
+        Gate tenth = gate();
+        flood(loop, () -> {
+            if (runs.incrementAndGet() == 10) {
+                tenth.hold();
+            }
+        });
+        tenth.awaitArrivals(1);
+
+        loop.pause();
+        tenth.open();
+        eventually(() -> assertThat(loop.snapshot().completed()).isGreaterThanOrEqualTo(10));
+        GroupContract.allowStrayStarts();
+        assertThat(runs).hasValue(10);
+
+        loop.resume();
+        eventually(() -> assertThat(runs).hasValueGreaterThan(10));
+    }
+
+    private static Group loop(Group parent) {
+        return parent.group("loop").limit(1).build();
     }
 
     private static void flood(Group group) {
-        group.offer(() -> flood(group));
+        flood(group, NOTHING);
+    }
+
+    private static void flood(Group group, Runnable eachRun) {
+        group.offer(() -> {
+            eachRun.run();
+            flood(group, eachRun);
+        });
     }
 }

@@ -149,6 +149,21 @@ class PriorityTest extends Fixture {
         assertThat(urgent.get(30, SECONDS)).isEqualTo(7);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aHighGrandchildKeepsItsPriorityAboveItsNormalParent(Bottleneck bottleneck) {
+        Group ancestor = open(bottleneck);
+        Gate gate = occupy(ancestor, 1);
+        for (int i = 0; i < 20; i++) {
+            queue(child(ancestor, NORMAL), 1);
+        }
+        queue(child(child(ancestor, NORMAL), HIGH), 1);
+        gate.open();
+        awaitStarts(21);
+
+        assertThat(startsBeforeTheLast(HIGH, NORMAL)).isLessThanOrEqualTo(1);
+    }
+
     private Group open(Bottleneck bottleneck) {
         return switch (bottleneck) {
             case ONE_WORKER -> pool(1, 1);

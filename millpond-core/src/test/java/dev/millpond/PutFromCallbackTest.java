@@ -2,8 +2,10 @@ package dev.millpond;
 
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.millpond.support.Threads;
 import java.util.concurrent.CompletableFuture;
@@ -54,6 +56,17 @@ class PutFromCallbackTest extends GroupContract {
 
         other.resume();
         assertThat(callback.get().get()).isEqualTo("result");
+    }
+
+    @Test
+    void aLoopsTaskIsRefusedByItsOwnFullChild() throws Exception {
+        group.setLimit(1);
+        Group child = group.group("child").capacity(1).build();
+        Job<Throwable> callback = group.submit(() -> {
+            child.put(NOTHING);
+            return catchThrowable(() -> child.put(NOTHING));
+        });
+        assertThat(callback.get(30, SECONDS)).isInstanceOf(RejectedExecutionException.class);
     }
 
     private void leaveOnePlace() {

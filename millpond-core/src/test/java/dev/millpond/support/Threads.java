@@ -28,4 +28,12 @@ public final class Threads {
                 .as("state of %s", thread.getName())
                 .isIn(Thread.State.WAITING, Thread.State.TIMED_WAITING));
     }
+
+    /** Lets time pass without parking, to move a call by less than a park could. */
+    public static void spin(long nanos) {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < nanos) {
+            Thread.onSpinWait();
+        }
+    }
 }

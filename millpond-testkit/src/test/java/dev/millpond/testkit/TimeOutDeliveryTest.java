@@ -10,6 +10,7 @@ import dev.millpond.support.Caller;
 import dev.millpond.support.Gate;
 import dev.millpond.support.Threads;
 import dev.millpond.testkit.Venue.Rules;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,27 @@ class TimeOutDeliveryTest extends ClockFixture {
 
         String thread = venue == Venue.PINNED_LOOP ? "pinned" : "pond-\\d";
         assertThat(events).hasSize(4).allMatch(event -> event.matches(".* on " + thread));
+    }
+
+    @InEverySerialVenue
+    void anAsyncTasksTimeOutIsAnnouncedWithoutWaitingForItsStage(Venue venue) {
+        Group group = venue.open(pond().reportJobFailures(true), Rules.maxRunTime(LIMIT), this::onClock);
+        var reply = new CompletableFuture<String>();
+        try {
+            group.asyncTask(() -> reply)
+                    .submit()
+                    .stage()
+                    .whenComplete((result, failure) -> note("stage").run());
+
+            clock.advance(LIMIT);
+
+            assertThat(events).containsExactly("stage at PT10S");
+            assertThat(failures.reported())
+                    .singleElement()
+                    .satisfies(report -> assertThat(report.cause()).isInstanceOf(TimeoutException.class));
+        } finally {
+            reply.complete("late");
+        }
     }
 
     /** Two tasks that block and two that cannot start. One of each has a stage, and the other is posted. */

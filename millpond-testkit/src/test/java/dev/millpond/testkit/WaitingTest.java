@@ -2,7 +2,9 @@ package dev.millpond.testkit;
 
 import static dev.millpond.support.Eventually.awaitZero;
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
+import static java.util.concurrent.TimeUnit.HOURS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,6 +21,7 @@ import dev.millpond.support.Step;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
@@ -153,6 +156,21 @@ class WaitingTest extends ClockFixture {
         clock.advance(ofMinutes(2));
 
         assertThat(job.stage().toCompletableFuture()).isCompletedWithValue(ofMinutes(1));
+    }
+
+    @Test
+    void callbacksAtTheirGroupsLimitThatWaitForADelayedJobFinishAfterAnAdvance() {
+        Group group = onClock(4).group("limited").limit(2).build();
+        Callable<Duration> waiter =
+                () -> group.schedule(clock::elapsed, 1, HOURS).get();
+        List<Job<Duration>> jobs = List.of(group.submit(waiter), group.submit(waiter));
+
+        clock.advance(ofHours(1));
+
+        // The waiters count as blocked, and look for their jobs in real time, so the advance may return first.
+        for (Job<Duration> job : jobs) {
+            assertThat(job.stage()).succeedsWithin(Duration.ofSeconds(30)).isEqualTo(ofHours(1));
+        }
     }
 
     @Test
