@@ -77,7 +77,11 @@ final class RandomTree {
     }
 
     void end(TreeNode node, SplittableRandom random) {
-        switch (random.nextInt(5)) {
+        int way = random.nextInt(5);
+        if (way == 1 || way == 4) {
+            node.forcedToStop = true;
+        }
+        switch (way) {
             case 0 -> node.group.shutdown();
             case 1 -> node.group.shutdownNow().forEach(this::noteReturned);
             case 2 -> node.group.close();

@@ -12,6 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class TreeNode {
     final Group group;
 
+    volatile boolean forcedToStop;
+
     /** This node and those above it. */
     final List<TreeNode> path = new ArrayList<>();
 
@@ -25,6 +27,7 @@ final class TreeNode {
     private final AtomicInteger resourceCloses = new AtomicInteger();
     private final boolean hasResource;
     private volatile boolean reportedQuiet;
+    private volatile boolean hasChildren;
 
     /** Makes the root. One in two has no rule, until an operation gives it one. */
     TreeNode(PoolBuilder builder, SplittableRandom random, Queue<String> violations) {
@@ -39,6 +42,7 @@ final class TreeNode {
 
     TreeNode(TreeNode parent, String name, SplittableRandom random) {
         violations = parent.violations;
+        parent.hasChildren = true;
         boolean pinned = random.nextInt(8) == 0;
         limit = pinned ? 1 : random.nextInt(4) == 0 ? Group.UNLIMITED : random.nextInt(1, 4);
         capacity = random.nextBoolean() ? Group.UNLIMITED : random.nextInt(8);
@@ -97,8 +101,9 @@ final class TreeNode {
             TreeNode node = path.get(index);
             long pending = node.group.snapshot().pending();
             for (TreeNode bound : node.path) {
-                // With no capacity, a task is pending only while it has a place under the limit.
-                int room = bound.capacity > 0 ? bound.capacity : bound.limit;
+                // With no capacity, a task is pending only while it has a place under the limit. One that is
+                // paused after being accepted gives up its place, which another group's task may then have.
+                int room = bound.capacity > 0 ? bound.capacity : node.hasChildren ? Group.UNLIMITED : bound.limit;
                 bound.require(pending <= room, "held " + pending + " tasks, past its capacity");
             }
         }

@@ -29,6 +29,7 @@ final class TreeSubmissions {
                 return withSettings(group.task(plain), task, random);
             }
             case 9 -> {
+                task.async = true;
                 return withSettings(group.asyncTask(task), task, random);
             }
             case 10 -> task.job = group.schedule(plain, TreeTask.aMoment(random).toNanos(), NANOSECONDS);
@@ -54,7 +55,8 @@ final class TreeSubmissions {
         if (random.nextBoolean()) {
             builder.maxRunTime(TreeTask.aMoment(random));
         }
-        switch (random.nextInt(5)) {
+        // Only its job tells whether a forced stop cancelled an asynchronous task.
+        switch (random.nextInt(task.async ? 1 : 0, 5)) {
             case 0 -> task.id = builder.post();
             case 1 -> task.job = builder.submit();
             case 2 -> task.job = builder.put();

@@ -35,6 +35,7 @@ final class TreeTask implements Runnable, Callable<CompletionStage<Void>> {
     // Only the submitting thread writes these.
     boolean refused;
     boolean series;
+    boolean async;
     Job<?> job;
     long id;
     private int truthfulCancels;
@@ -123,11 +124,17 @@ final class TreeTask implements Runnable, Callable<CompletionStage<Void>> {
         }
 
         int prevented = truthfulCancels + handedBack.get() + (isUnaccountedFor() ? 1 : 0);
-        // A Future's cancel and a time limit can also end a task that has started.
-        int cutShort = (futureCancelled ? 1 : 0) + (expired ? 1 : 0);
+        // A Future's cancel, a time limit, and for an asynchronous task a forced stop, can also end one that has
+        // started.
+        boolean stopped = async
+                && runs.get() == 1
+                && !futureCancelled
+                && job.isCancelled()
+                && node.path.stream().anyMatch(above -> above.forcedToStop);
+        int cutShort = (futureCancelled || stopped ? 1 : 0) + (expired ? 1 : 0);
         check(prevented + cutShort <= 1 && prevented + runs.get() <= 1, "ended twice");
         check(prevented + cutShort + runs.get() > 0, "was lost");
-        boolean cancelled = prevented > 0 || futureCancelled;
+        boolean cancelled = prevented > 0 || futureCancelled || stopped;
         check(job == null || job.isCancelled() == cancelled, "has a Future that disagrees");
         if (cancelled || expired) {
             return cancelled ? Fate.CANCELLED : Fate.EXPIRED;
