@@ -1,8 +1,10 @@
 package dev.millpond;
 
+import static dev.millpond.support.Eventually.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millpond.support.Batch;
+import dev.millpond.support.Threads;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,6 +63,12 @@ class StandDownTest extends SizingFixture {
         Pool pool = build(onProcessors(PROCESSORS).threads(0, GROWN));
         occupy(pool, GROWN).open();
         awaitIdle(pool);
+        // For some milliseconds the pool keeps room for blocking that may only have paused. Then its supervisor rests.
+        eventually(() -> assertThat(Threads.of(pool.name()))
+                .filteredOn(thread -> thread.getName().endsWith("-supervisor"))
+                .singleElement()
+                .extracting(Thread::getState)
+                .isEqualTo(Thread.State.WAITING));
         return pool;
     }
 }
