@@ -3,6 +3,7 @@ package dev.millpond;
 import static dev.millpond.support.Eventually.awaitTermination;
 import static dev.millpond.support.Tasks.NOTHING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -159,20 +160,24 @@ class ThreadFactoryTest extends Fixture {
     void aSlowFactoryDoesNotKeepWorkFromAnIdleWorker() throws Exception {
         Gate insideFactory = gate();
         var made = new AtomicInteger();
-        Pool pool = build(Pool.builder().name("slow-factory").threads(1, 2).threadFactory(body -> {
-            if (made.incrementAndGet() > 1) {
-                insideFactory.hold();
-            }
-            return new Thread(body);
-        }));
+        Pool pool = build(
+                SizingFixture.onProcessors(1).name("slow-factory").threads(1, 2).threadFactory(body -> {
+                    if (made.incrementAndGet() > 1) {
+                        insideFactory.hold();
+                    }
+                    return new Thread(body);
+                }));
         Thread first = pool.submit(Thread::currentThread).get();
         Gate busy = occupy(pool, 1);
         Job<?> queued = pool.submit(() -> {});
         insideFactory.awaitArrivals(1);
         busy.open();
         queued.get();
-        Threads.awaitParked(first);
-
-        assertThat(pool.submit(Thread::currentThread).get()).isSameAs(first);
+        // Long enough for the pool to take back the room that it made for the second worker.
+        for (int round = 0; round < 50; round++) {
+            Threads.awaitParked(first);
+            Thread.sleep(2);
+            assertThat(pool.submit(Thread::currentThread).get(30, SECONDS)).isSameAs(first);
+        }
     }
 }

@@ -116,8 +116,9 @@ final class Headcount {
         addWorkers(-1);
     }
 
+    /** A worker that has not arrived does not count, since its thread may be slow to start while another is idle. */
     int excess(int idle) {
-        int awake = workers - idle;
+        int awake = workers - arriving - idle;
         return Math.max(awake - waiting - target, awake - limits.max());
     }
 
@@ -125,9 +126,14 @@ final class Headcount {
      * A hire hides the other vacancies until its thread arrives and searches, so that one task starts one thread. Only when
      * many blocked workers are to be made up for do a few start side by side.
      */
-    boolean canHire() {
+    private boolean canHire() {
         int side = target > base() && target - workers >= MOST_ARRIVING ? MOST_ARRIVING : 1;
         return hiring && arriving < side && workers < limits.max();
+    }
+
+    /** Returns whether one more may be hired, given the {@link #excess}. */
+    boolean canHireInto(int excess) {
+        return excess + arriving < 0 && canHire();
     }
 
     boolean isFull() {

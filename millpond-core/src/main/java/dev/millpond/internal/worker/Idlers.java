@@ -223,7 +223,7 @@ final class Idlers {
         int over = headcount.excess(idle);
         excess = over;
         exhausted = idle == 0 && headcount.isFull() ? 1 : 0;
-        spare = (over < 0 ? idle > 0 || headcount.canHire() : headcount.couldBeSized()) ? 1 : 0;
+        spare = (over < 0 ? idle > 0 || headcount.canHireInto(over) : headcount.couldBeSized()) ? 1 : 0;
         lock.unlock();
     }
 }
