@@ -1,6 +1,6 @@
 import org.jspecify.annotations.NullMarked;
 
-/** One pool for tasks and timers. Start at {@link dev.millpond.Pool}. */
+/** One pool for tasks, timers, waits and I/O. Start at {@link dev.millpond.Pool}. */
 @NullMarked
 @SuppressWarnings("module") // The testkit is compiled later.
 module dev.millpond {
@@ -8,6 +8,8 @@ module dev.millpond {
     requires static transitive org.jspecify;
 
     exports dev.millpond;
+    exports dev.millpond.io;
+    exports dev.millpond.waits;
     exports dev.millpond.internal.worker to
             dev.millpond.testkit;
 }

@@ -8,6 +8,7 @@ import dev.millpond.internal.group.Census.Sighting;
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.SelfWaits;
 import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Stop;
 import java.lang.System.Logger.Level;
@@ -63,24 +64,32 @@ final class Closing {
     private static CloseReport close(Group group, Stop first, long patienceNanos) {
         long start = System.nanoTime();
         checkCaller(group);
-        List<TaskInfo> discarded = new ArrayList<>(TaskInfo.of(group.stop(first)));
+        List<Discards.Item> items = new ArrayList<>(group.stop(first));
         boolean interrupted = false;
         try {
             if (group.awaitTermination(patienceNanos - (System.nanoTime() - start), NANOSECONDS)) {
-                return new CloseReport(discarded, List.of());
+                return report(items, List.of());
             }
         } catch (InterruptedException e) {
             interrupted = true;
         }
-        discarded.addAll(TaskInfo.of(group.stop(Stop.DISCARDING)));
+        items.addAll(group.stop(Stop.DISCARDING));
         // Before the interrupts, which would move them from where they were stuck.
         List<TaskInfo> running =
                 stillRunning(group.node).stream().map(TaskInfo::of).toList();
-        discarded.addAll(TaskInfo.of(group.stop(Stop.NOW)));
+        items.addAll(group.stop(Stop.NOW));
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        return new CloseReport(discarded, running);
+        return report(items, running);
+    }
+
+    private static CloseReport report(List<Discards.Item> items, List<TaskInfo> running) {
+        List<CallbackSource> closed = items.stream()
+                .filter(item -> item.kind() == Discards.Kind.OBJECT)
+                .map(item -> (CallbackSource) item.given())
+                .toList();
+        return new CloseReport(TaskInfo.of(items), running, closed);
     }
 
     /** A worker shows a task of the pool's own a moment after taking it, and the report must not say that nothing runs. */
@@ -119,7 +128,7 @@ final class Closing {
             TaskInfo task = TaskInfo.of(seen);
             Thread thread = seen.thread();
             text.append("\n  ").append(Log.quote(task.name()));
-            text.append(thread == null ? ", awaiting its stage" : " on " + Log.quote(thread.getName()));
+            text.append(thread == null ? ", awaiting its stage or its I/O" : " on " + Log.quote(thread.getName()));
             task.stack().stream()
                     .limit(FRAMES_SHOWN)
                     .forEach(frame -> text.append("\n    at ").append(frame));

@@ -7,7 +7,7 @@ package dev.millpond;
 @FunctionalInterface
 public interface ContextHook {
     /**
-     * Captures the calling thread's context, once for each submission. What this throws goes to the submitter.
+     * Captures the calling thread's context, once for each submission, arming or I/O operation. What this throws goes to the submitter.
      *
      * @return the context
      */

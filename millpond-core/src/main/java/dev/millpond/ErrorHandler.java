@@ -1,7 +1,7 @@
 package dev.millpond;
 
 /**
- * Receives the failures that nobody would otherwise see: those of executed, posted and periodic tasks, their
+ * Receives the failures that nobody would otherwise see: those of executed, posted and periodic tasks and of objects' callbacks, their
  * time-outs included, and a failure to close a resource or to start a thread. The default logs them, and tells an {@link Thread.UncaughtExceptionHandler} if one is installed.
  */
 @FunctionalInterface

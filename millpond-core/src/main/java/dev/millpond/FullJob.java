@@ -1,11 +1,11 @@
 package dev.millpond;
 
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Scene;
 import dev.millpond.internal.worker.Deadlines.Deadline;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Owner;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -37,13 +37,22 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     private volatile boolean isAccepted;
 
     FullJob(Group group, Owner owner, Object task, boolean isCallable, Terms terms, Audience audience) {
+        this(group, owner, task, isCallable, terms, audience, terms.capture());
+    }
+
+    FullJob(
+            Group group,
+            Owner owner,
+            Object task,
+            boolean isCallable,
+            Terms terms,
+            Audience audience,
+            ContextHook.@Nullable Captured context) {
         super(owner, task, isCallable);
         this.group = group;
         this.terms = terms;
         this.audience = audience;
-        this.context = terms.context() == null
-                ? null
-                : Objects.requireNonNull(terms.context().capture(), "The context hook captured null");
+        this.context = context;
         this.id = audience == Audience.POSTER ? group.posts.nextId() : 0;
         boolean expires = terms.maxQueueWait() != NEVER && audience != Audience.NOBODY;
         this.queueLimit = expires ? new Deadline(owner.engine(), this::expireInQueue) : null;
@@ -76,12 +85,12 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
     }
 
     @Override
-    public @Nullable Outcome execute(int runner) {
+    public @Nullable Outcome execute(int runner, Scene scene) {
         // The supervisor may be late, and the task must not gain by that.
         if (queueLimit != null && queueLimit.deadline() <= engine().now()) {
             expireInQueue();
         }
-        return super.execute(runner);
+        return super.execute(runner, scene);
     }
 
     @Override

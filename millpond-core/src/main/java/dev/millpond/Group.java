@@ -1,15 +1,17 @@
 package dev.millpond;
 
-import static dev.millpond.Arguments.nanos;
-import static dev.millpond.Arguments.positiveNanos;
-import static dev.millpond.Arguments.required;
 import static dev.millpond.Submissions.AT_ONCE;
+import static dev.millpond.internal.check.Arguments.nanos;
+import static dev.millpond.internal.check.Arguments.positiveNanos;
+import static dev.millpond.internal.check.Arguments.required;
 import static java.util.Objects.requireNonNull;
 
 import dev.millpond.FullJob.Audience;
 import dev.millpond.PeriodicJob.Pace;
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Admission;
 import dev.millpond.internal.group.Ending;
+import dev.millpond.internal.group.Home;
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.Peek;
 import dev.millpond.internal.group.Rest;
@@ -17,6 +19,7 @@ import dev.millpond.internal.group.SelfWaits;
 import dev.millpond.internal.group.Steering;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Frame;
+import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
 import dev.millpond.internal.worker.Seat;
 import dev.millpond.internal.worker.Stop;
@@ -25,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -64,14 +66,22 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
 
     private static final Priority[] BY_RANK = Priority.values();
 
+    static {
+        Home.provide(group -> ((Group) group).home());
+    }
+
     final Node node;
     final Terms terms;
     final Posts posts;
+
+    /** Made on first need. Two threads may each make one, which does no harm. */
+    private @Nullable Home home;
 
     Group(Node node, Terms terms, Posts posts) {
         this.node = node;
         this.terms = terms;
         this.posts = posts;
+        node.face = this;
     }
 
     /**
@@ -254,15 +264,44 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
     }
 
     /**
-     * Returns the id of the calling task.
+     * Makes a work item, which runs nothing until it is submitted.
      *
-     * @return the id, or nothing if the caller is not a task that was posted to this group or to one below it
+     * @param callback what each submission runs
+     * @return the work item, a member of this group until it is closed
+     * @throws RejectedExecutionException if the group is shut down
      */
-    public OptionalLong currentId() {
+    public Work work(Runnable callback) {
+        WorkSource work = new WorkSource(home(), callback);
+        work.join();
+        return work;
+    }
+
+    /**
+     * Makes an alarm, which is disarmed.
+     *
+     * @param callback what runs each time that it rings
+     * @return the alarm, a member of this group until it is closed
+     * @throws RejectedExecutionException if the group is shut down
+     */
+    public Alarm alarm(Runnable callback) {
+        AlarmSource alarm = new AlarmSource(home(), callback);
+        alarm.join();
+        return alarm;
+    }
+
+    /**
+     * Returns the task or the object's callback that the caller is running. Those that never ask pay nothing for this.
+     *
+     * @return the callback
+     * @throws IllegalStateException unless {@link #isCurrent}
+     */
+    public Callback currentCallback() {
         Frame frame = callersFrame();
-        return frame != null && frame.entry() instanceof FullJob<?> job && job.id != 0
-                ? OptionalLong.of(job.id)
-                : OptionalLong.empty();
+        if (frame == null) {
+            throw new IllegalStateException(node.label() + " runs no callback on thread "
+                    + Log.quote(Thread.currentThread().getName()));
+        }
+        return RunningCallback.in(frame);
     }
 
     /**
@@ -405,7 +444,7 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
     }
 
     /**
-     * Waits until nothing is pending or running. Tasks that are not due yet stay as they are, and the group stays open. A
+     * Waits until nothing is pending, running or in flight. Tasks that are not due yet, and armed objects, stay as they are, and the group stays open. A
      * paused group with pending tasks is waited for until it is resumed.
      *
      * @throws IllegalStateException if it is called by one of the group's own callbacks
@@ -436,14 +475,14 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
      * Cancels the tasks that are waiting to start, and leaves the group open. Running tasks, and those that are not due yet, stay as
      * they are. A periodic task loses the run that is due, and goes on. Follow this with {@link #drain()} to wait for the rest.
      *
-     * @return the discarded tasks
+     * @return the discarded tasks, and once each, the objects that lost callbacks
      */
     public List<TaskInfo> discardPending() {
         return TaskInfo.of(Ending.discardPending(steerable()));
     }
 
     /**
-     * Refuses new tasks, cancels periodic ones and ends a pause. Every other accepted task still runs, a delayed one at its time,
+     * Refuses new tasks, cancels periodic ones, closes the {@linkplain CallbackSource objects} and ends a pause. Every other accepted task and pending callback still runs, a delayed one at its time,
      * and then the group terminates. This does not wait.
      */
     @Override
@@ -458,12 +497,16 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
      * Refuses new tasks, interrupts running ones, and discards those that have not started. Each discarded task that has
      * or is a {@code Future} is cancelled, so that nobody waits for it in vain.
      *
-     * @return the discarded tasks: those given to {@link #execute} as they were given, and the others as their jobs
+     * @return the discarded tasks: those given to {@link #execute} as they were given, and the others as their jobs. Objects' callbacks are discarded too, but are not tasks.
      */
     @Override
     public List<Runnable> shutdownNow() {
         List<Runnable> discarded = new ArrayList<>();
-        stop(Stop.NOW).forEach(item -> discarded.add(item.handedBack()));
+        for (Discards.Item item : stop(Stop.NOW)) {
+            if (item.kind() == Discards.Kind.TASK) {
+                discarded.add(item.handedBack());
+            }
+        }
         return discarded;
     }
 
@@ -532,6 +575,15 @@ public sealed class Group implements ScheduledExecutorService, AutoCloseable per
     /** Returns the node, for a caller that is about to hold up or discard its tasks. */
     Node steerable() {
         return node;
+    }
+
+    private Home home() {
+        Home known = home;
+        if (known == null) {
+            known = new GroupHome(this);
+            home = known;
+        }
+        return known;
     }
 
     /** Returns what is to hold a new job. */

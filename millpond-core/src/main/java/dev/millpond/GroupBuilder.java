@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.PinnedThread;
 import dev.millpond.internal.group.Rules;
 import dev.millpond.internal.group.Steering;

@@ -1,6 +1,6 @@
 package dev.millpond;
 
-import static dev.millpond.Arguments.nanos;
+import static dev.millpond.internal.check.Arguments.nanos;
 
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.Rules;
@@ -35,6 +35,7 @@ public final class Pool extends Group {
     Pool(PoolBuilder builder, Settings settings, boolean shared) {
         super(root(builder, settings), builder.terms, new Posts());
         this.engine = node.engine();
+        engine.face = this;
         this.shared = shared;
         this.bare = terms.isBare() && node.isDirect();
         try {
@@ -141,7 +142,7 @@ public final class Pool extends Group {
 
     @Override
     public CloseReport close(Duration grace) {
-        return shared ? new CloseReport(List.of(), List.of()) : super.close(grace);
+        return shared ? new CloseReport(List.of(), List.of(), List.of()) : super.close(grace);
     }
 
     @Override

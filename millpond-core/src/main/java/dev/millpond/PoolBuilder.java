@@ -1,8 +1,9 @@
 package dev.millpond;
 
-import static dev.millpond.Arguments.check;
+import static dev.millpond.internal.check.Arguments.check;
 import static java.util.Objects.requireNonNull;
 
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.worker.Limits;
 import dev.millpond.internal.worker.Retuning;
 import dev.millpond.internal.worker.Settings;

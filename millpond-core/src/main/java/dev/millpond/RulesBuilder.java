@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import dev.millpond.internal.check.Arguments;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * The counts of a pool or a group, with all the groups below it. They are read without stopping the work, so they are exact only at rest. Then
  * {@code accepted} is the sum of {@code pending}, {@code scheduled}, {@code completed}, {@code failed}, {@code cancelled}
- * and {@code expired}. A periodic series counts as one task.
+ * and {@code expired}. A periodic series counts as one task, and so does each callback of an object, from when it is queued.
  *
  * @param uptime the time since the pool was built
  * @param workers the pool's threads that run tasks, without pinned and virtual ones

@@ -40,7 +40,7 @@ final class Snapshots {
     static Snapshot ofGroup(Node node) {
         Engine engine = node.engine();
         Census.Figures group = Census.count(node);
-        long unfinished = (long) group.pending() + group.scheduled() + group.running();
+        long unfinished = group.pending() + group.scheduled() + group.running();
         int workers = engine.workers();
         return new Snapshot(
                 Duration.ofNanos(engine.uptime()),

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Admission;
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.Refusal;

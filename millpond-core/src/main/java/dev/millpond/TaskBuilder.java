@@ -1,6 +1,7 @@
 package dev.millpond;
 
 import dev.millpond.FullJob.Audience;
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Admission;
 import dev.millpond.internal.group.Steering;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.millpond;
 
+import dev.millpond.internal.group.Call;
 import dev.millpond.internal.group.Census.Sighting;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Log;
@@ -19,12 +20,15 @@ public final class TaskInfo {
         this.group = group;
         this.name = entry instanceof FullJob<?> job ? job.terms.name() : null;
         this.id = entry instanceof FullJob<?> job ? job.id : 0;
-        this.task = task instanceof WithResult<?> adapter ? adapter.task() : task;
+        this.task = task instanceof WithResult<?> adapter
+                ? adapter.task()
+                : task instanceof Call call ? call.given() : task;
         this.stack = stack;
     }
 
     static List<TaskInfo> of(List<Discards.Item> discarded) {
         return discarded.stream()
+                .filter(item -> item.kind() != Discards.Kind.OBJECT)
                 .map(item -> new TaskInfo(item.owner().name(), item.entry(), item.given(), List.of()))
                 .toList();
     }
@@ -53,11 +57,7 @@ public final class TaskInfo {
      * @return the name that it was given, or else its {@code toString()}
      */
     public String name() {
-        try {
-            return name != null ? name : String.valueOf(task.toString());
-        } catch (Throwable broken) {
-            return task.getClass().getName();
-        }
+        return name != null ? name : Log.nameOf(task);
     }
 
     /**
@@ -72,7 +72,7 @@ public final class TaskInfo {
     /**
      * Returns the task as it was given, to release or to submit again.
      *
-     * @return a {@code Runnable} or a {@code Callable}; for work that is not a task, a description
+     * @return a {@code Runnable} or a {@code Callable}; for an object's callback, the {@link CallbackSource}; for other work, a description
      */
     public Object task() {
         return task;

@@ -2,6 +2,7 @@ package dev.millpond;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,10 @@ record Terms(
 
     boolean wrapsRun() {
         return maxRunTime != NEVER || context != null;
+    }
+
+    ContextHook.@Nullable Captured capture() {
+        return context == null ? null : Objects.requireNonNull(context.capture(), "The context hook captured null");
     }
 
     Terms withName(String value) {

@@ -43,6 +43,12 @@ class ArchitectureTest {
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("api")
                 .definedBy(API)
+                .layer("features")
+                .definedBy("dev.millpond.waits..", "dev.millpond.io..")
+                .layer("wait")
+                .definedBy("dev.millpond.internal.wait..")
+                .layer("check")
+                .definedBy("dev.millpond.internal.check..")
                 .layer("worker")
                 .definedBy(WORKER)
                 .layer("group")
@@ -59,8 +65,14 @@ class ArchitectureTest {
                 .definedBy(SIZING)
                 .whereLayer("sizing")
                 .mayNotAccessAnyLayer()
-                .whereLayer("api")
+                .whereLayer("features")
                 .mayNotBeAccessedByAnyLayer()
+                .whereLayer("api")
+                .mayOnlyBeAccessedByLayers("features")
+                .whereLayer("wait")
+                .mayOnlyBeAccessedByLayers("features")
+                .whereLayer("check")
+                .mayNotAccessAnyLayer()
                 .whereLayer("task")
                 .mayNotAccessAnyLayer()
                 .whereLayer("queue")
@@ -70,7 +82,7 @@ class ArchitectureTest {
                 .whereLayer("lock")
                 .mayNotAccessAnyLayer()
                 .whereLayer("group")
-                .mayOnlyBeAccessedByLayers("api")
+                .mayOnlyBeAccessedByLayers("api", "features")
                 .check(CORE);
     }
 
@@ -90,8 +102,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void nothingReadsTheWallClock() {
+    void onlyTheClockReadsTheWallClock() {
         noClasses()
+                .that()
+                .doNotBelongToAnyOf(dev.millpond.internal.worker.Clock.class)
                 .should()
                 .accessTargetWhere(target("java.lang.System.currentTimeMillis"))
                 .orShould()

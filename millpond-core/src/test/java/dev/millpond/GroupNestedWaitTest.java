@@ -134,7 +134,8 @@ class GroupNestedWaitTest extends SizingFixture {
             };
         }));
         var seen = new CompletableFuture<List<Object>>();
-        Callable<List<Object>> look = () -> List.of(user.get(), group.currentId());
+        Callable<List<Object>> look =
+                () -> List.of(user.get(), group.currentCallback().id());
         long id = group.task(() -> {
                     user.set("submitter");
                     Job<List<Object>> inner = group.submit(look);

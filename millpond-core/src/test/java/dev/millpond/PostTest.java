@@ -38,7 +38,7 @@ class PostTest extends GroupContract {
     @Test
     void plainDelayedAndRepeatingPostsReadTheIdThatTheirPosterGot() throws Exception {
         BlockingQueue<Long> seen = new LinkedBlockingQueue<>();
-        Runnable readId = () -> seen.add(group.currentId().orElse(0));
+        Runnable readId = () -> seen.add(group.currentCallback().id().orElse(0));
         List<Long> ids = List.of(
                 group.post(readId),
                 group.task(readId).name("named").post(),
@@ -56,9 +56,9 @@ class PostTest extends GroupContract {
         Gate gate = gate();
         group.post(gate::hold);
         gate.awaitArrivals(1);
-        Job<OptionalLong> next = group.submit(group::currentId);
+        Job<OptionalLong> next = group.submit(() -> group.currentCallback().id());
 
-        assertThat(group.currentId()).isEmpty();
+        assertThat(group.isCurrent()).isFalse();
         gate.open();
         assertThat(next.get()).isEmpty();
     }

@@ -93,7 +93,7 @@ class RepeatingPostTest extends GroupContract {
         var outcome = new CompletableFuture<Cancellation>();
         group.postEvery(PERIOD, () -> {
             runs.incrementAndGet();
-            outcome.complete(group.cancel(group.currentId().orElseThrow()));
+            outcome.complete(group.cancel(group.currentCallback().id().orElseThrow()));
         });
         clock.advance(PERIOD);
 

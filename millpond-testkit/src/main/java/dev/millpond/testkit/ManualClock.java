@@ -11,8 +11,8 @@ import java.time.InstantSource;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A clock that stands still until a test advances it. Its pools are real ones, with real threads, whose delays, periods and
- * time limits follow this clock. Waits by callers, such as {@code get} with a time-out, stay in real time.
+ * A clock that stands still until a test advances it. Its pools are real ones, with real threads, whose delays, periods,
+ * instants and time limits follow this clock. Waits by callers, such as {@code get} with a time-out, stay in real time.
  *
  * <pre>{@code
  * ManualClock clock = new ManualClock();
@@ -29,8 +29,10 @@ import java.util.concurrent.TimeUnit;
  * <p>It is safe for use by several threads, whose advances take turns.
  */
 public final class ManualClock implements InstantSource {
-    private final Stepper stepper = new Stepper();
-    private final Instant start;
+    private final Stepper stepper = new Stepper(this::instant);
+
+    /** What the wall clock read at the start, had it never been set since. */
+    private volatile Instant start;
 
     /** Makes a clock that reads {@link Instant#EPOCH}. */
     public ManualClock() {
@@ -101,6 +103,16 @@ public final class ManualClock implements InstantSource {
         }
     }
 
+    /**
+     * Sets the wall clock, as an administrator or a machine's sleep would. No time passes, so delays and periods are not
+     * affected. As on the real clock, a pool notices a jump within 20 seconds of {@link #advance}.
+     *
+     * @param instant what {@link #instant} is to return now
+     */
+    public void setInstant(Instant instant) {
+        start = requireNonNull(instant, "instant must not be null").minus(elapsed());
+    }
+
     /** Waits until all that can run now has ended or is blocked. It is {@link #advance} by zero. */
     public void runDue() {
         advance(Duration.ZERO);
@@ -115,7 +127,7 @@ public final class ManualClock implements InstantSource {
         return Duration.ofNanos(stepper.elapsed());
     }
 
-    /** Returns the start plus {@link #elapsed}. {@link #withZone} makes a {@link java.time.Clock} of it. */
+    /** Reads the wall clock, which moves with {@link #advance} and {@link #setInstant}. {@link #withZone} makes a {@link java.time.Clock} of it. */
     @Override
     public Instant instant() {
         return start.plus(elapsed());

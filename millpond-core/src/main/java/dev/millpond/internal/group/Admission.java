@@ -60,10 +60,10 @@ public final class Admission {
         return node.engine().backlog.intake.hasRoom() ? null : new Refusal(Cause.POOL_FULL, node, node);
     }
 
-    static void countAccepted(Node from) {
-        from.engine().backlog.intake.accept();
+    static void countAccepted(Node from, long callbacks) {
+        from.engine().backlog.intake.accept(callbacks);
         for (Node node = from; node != null; node = node.up()) {
-            node.accepted++;
+            node.accepted += callbacks;
         }
     }
 
@@ -148,7 +148,7 @@ public final class Admission {
             node.countPending(-1, 0, 0);
             throw noRunner;
         }
-        countAccepted(node);
+        countAccepted(node, 1);
         return placed;
     }
 }

@@ -29,7 +29,7 @@ final class Agenda {
         }
     }
 
-    private record Due(long deadline, long order, TimerNode timer) implements Comparable<Due> {
+    private record Due(long deadline, long order, Runnable timer) implements Comparable<Due> {
         @Override
         public int compareTo(Due other) {
             return deadline != other.deadline
@@ -98,6 +98,17 @@ final class Agenda {
         return wasArmed;
     }
 
+    /** Queues an alarm's call, and returns what {@link #remove} takes. */
+    Object add(Call call, long dueAt) {
+        Due entry = new Due(dueAt, arrivals++, call);
+        due.add(entry);
+        return entry;
+    }
+
+    void remove(Object entry) {
+        due.remove((Due) entry);
+    }
+
     /** Removes a member if it is due, and returns whether it was. */
     boolean removeDue(Member member) {
         if (!(member.whereabouts instanceof Due entry)) {
@@ -107,10 +118,14 @@ final class Agenda {
         return due.remove(entry);
     }
 
+    /** Takes the next entry, but leaves a call, which its source takes. */
     @Nullable
     Runnable poll() {
         if (!followUps.isEmpty()) {
             return followUps.poll();
+        }
+        if (!due.isEmpty() && due.first().timer instanceof Call call) {
+            return call;
         }
         Due first = due.pollFirst();
         return first == null ? null : first.timer;
@@ -121,12 +136,12 @@ final class Agenda {
         return due.stream().map(Due::timer).filter(matches).findFirst().orElse(null);
     }
 
-    /** Removes and returns the due timers that match. */
+    /** Removes and returns the due tasks that match. */
     List<Runnable> removeDueIf(Predicate<Runnable> matches) {
         List<Runnable> removed = new ArrayList<>();
         for (var entries = due.iterator(); entries.hasNext(); ) {
-            TimerNode timer = entries.next().timer;
-            if (matches.test(timer)) {
+            Runnable timer = entries.next().timer;
+            if (!(timer instanceof Call) && matches.test(timer)) {
                 removed.add(timer);
                 entries.remove();
                 if (timer instanceof Member member) {

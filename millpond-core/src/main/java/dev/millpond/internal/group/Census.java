@@ -16,7 +16,7 @@ public final class Census {
     /** A group's counts at one moment. */
     public record Figures(
             long accepted,
-            int pending,
+            long pending,
             int scheduled,
             int running,
             int threads,
@@ -45,9 +45,11 @@ public final class Census {
         Mutex lock = top.lock();
         try {
             int followUps = 0;
+            long unlisted = 0;
             int running = 0;
             for (Node node : Tree.below(top, Steering.NOTHING)) {
                 node.settle();
+                unlisted += node.members == null ? 0 : node.members.unlisted;
                 followUps += node.agenda == null ? 0 : node.agenda.followUps.size();
                 for (Occupant runner = node.runners; runner != null; runner = runner.next) {
                     running += runner.entry() instanceof Agenda.FollowUp ? 0 : 1;
@@ -56,7 +58,7 @@ public final class Census {
             Counts counts = top.counts == null ? new Counts() : top.counts;
             return new Figures(
                     top.accepted,
-                    top.queued + top.due - followUps,
+                    top.queued + top.due + unlisted - followUps,
                     top.armed,
                     running,
                     top.running,
@@ -69,7 +71,7 @@ public final class Census {
         }
     }
 
-    /** Returns the callbacks that are running. */
+    /** Returns the callbacks that are running, and the objects with I/O in flight or callbacks that no discard takes. */
     public static List<Sighting> running(Node from) {
         List<Sighting> running = new ArrayList<>();
         List<Node> withErrands = new ArrayList<>();
@@ -80,6 +82,9 @@ public final class Census {
                 }
                 for (Occupant runner = node.runners; runner != null; runner = runner.next) {
                     sight(runner, runner.seat, running);
+                }
+                if (node.members != null) {
+                    sightIo(node, node.members, running);
                 }
             }
         });
@@ -94,6 +99,19 @@ public final class Census {
             running.add(new Sighting(withErrands.get(withErrands.size() - 1), Errands.NAME, Errands.NAME, null));
         }
         return running;
+    }
+
+    private static void sightIo(Node node, Members members, List<Sighting> sightings) {
+        members.all.forEach(source -> {
+            if (source.inFlight > 0) {
+                sightings.add(new Sighting(node, source, source, null));
+            }
+        });
+        members.ready.forEach(call -> {
+            if (call.source.inFlight == 0 && !call.source.allowsDiscard()) {
+                sightings.add(new Sighting(node, call, call, null));
+            }
+        });
     }
 
     private static void sight(Frame frame, @Nullable Seat seat, List<Sighting> sightings) {

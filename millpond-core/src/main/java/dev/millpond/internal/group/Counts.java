@@ -9,7 +9,7 @@ final class Counts {
     long expired;
     long refused;
 
-    static void add(Node from, Outcome outcome, int tasks) {
+    static void add(Node from, Outcome outcome, long tasks) {
         if (outcome == Outcome.COMPLETED || tasks == 0) {
             return;
         }

@@ -143,7 +143,7 @@ final class Dispatch {
     private static void place(Node leaf) {
         Rules rules = leaf.rules;
         Engine engine = rules.engine();
-        Runner runner = new Runner(leaf);
+        Runner runner = Runner.of(leaf);
         if (rules.pinned() != null) {
             rules.pinned().hand(runner);
         } else if (rules.virtual()) {

@@ -41,6 +41,7 @@ public final class Ending {
         }
         Tree.visit(from, nodes -> {
             for (Node node : nodes) {
+                Dismissal.applyToMembers(node, Source.State.OPEN, true, discards);
                 discard(node, node.removeIf(entry -> true), discards);
                 Dispatch.enlist(node);
             }
@@ -60,6 +61,7 @@ public final class Ending {
                 node.awaited = true;
                 countClosing(node, 1);
             }
+            Dismissal.applyToMembers(node, Source.State.CLOSED_WITH_GROUP, stop.discardsAll(), discards);
             discard(node, node.removeIf(stop::discardsPending), discards);
             if (node.agenda != null) {
                 List<Member> disarmed = node.agenda.disarmIf(stop::discardsArmed);
@@ -119,7 +121,15 @@ public final class Ending {
         }
     }
 
-    /** A paused group's tasks are in no queue of the pool's, and virtual threads do not keep a JVM alive. */
+    /** Returns whether a node can still run a callback. A pool's own can for as long as the pool lives. The caller holds the lock. */
+    static boolean prolong(Node node) {
+        if (node.isRoot() && node.isTerminated() && node.engine().crew.unlessEnded(() -> countClosing(node, 1))) {
+            node.phase = Node.CLOSING;
+        }
+        return node.phase <= Node.CLOSING;
+    }
+
+    /** A paused group's tasks, and what objects expect, are in no queue of the pool's, and virtual threads do not keep a JVM alive. */
     static void holdIfNeeded(Node node) {
         if (!node.held && needsHold(node)) {
             node.engine().supervisor.hold(node);
@@ -128,7 +138,8 @@ public final class Ending {
     }
 
     private static boolean needsHold(Node node) {
-        return (node.paused || node.rules.virtual()) && !node.isIdle();
+        return ((node.paused || node.rules.virtual()) && !node.isIdle())
+                || (node.members != null && node.members.expected > 0);
     }
 
     private static void conclude(Node node) {
@@ -152,7 +163,7 @@ public final class Ending {
             } catch (Throwable failure) {
                 node.report(null, "closing its resource", failure);
             }
-            node.engine().keptGroups.remove(node);
+            node.engine().kept.remove(node);
         }
         Mutex lock = node.lock();
         try {

@@ -65,12 +65,15 @@ public final class Node extends Owner {
     /** The time-outs whose handlers and stages have yet to run. */
     int expiring;
 
+    /** The I/O operations that have yet to queue their callbacks. */
+    int inFlight;
+
     byte rankInTurnstile = Turnstile.ABSENT;
     boolean wasPassedOver;
     boolean held;
     boolean awaited;
 
-    // Each is made when it is needed, and all but the children and the counts are dropped again.
+    // Each is made when it is needed, and all but the children, the members and the counts are dropped again.
     @Nullable
     Line line;
 
@@ -82,6 +85,9 @@ public final class Node extends Owner {
 
     @Nullable
     Children children;
+
+    @Nullable
+    Members members;
 
     @Nullable
     Counts counts;
@@ -170,11 +176,13 @@ public final class Node extends Owner {
 
     /** Returns how many of this node's own callbacks wait for a runner. */
     int ownPending() {
-        return (line == null ? 0 : line.size()) + (agenda == null ? 0 : agenda.pending());
+        return (line == null ? 0 : line.size())
+                + (agenda == null ? 0 : agenda.pending())
+                + (members == null ? 0 : members.readyCount);
     }
 
     boolean isIdle() {
-        return queued + due + running + expiring == 0;
+        return queued + due + running + expiring + inFlight == 0;
     }
 
     Agenda agenda() {

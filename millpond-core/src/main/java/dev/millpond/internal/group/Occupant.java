@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * interrupted only under the lock and while it has a seat, which it gives up under the lock, so no interrupt reaches whatever
  * the thread runs next.
  */
-abstract class Occupant extends Turn {
+public abstract class Occupant extends Turn {
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
     final Node node;
@@ -32,6 +32,10 @@ abstract class Occupant extends Turn {
 
     /** The lowest node whose place is borrowed from a callback that waits for this one, as are all above it. */
     private @Nullable Node lender;
+
+    /** The object whose drains wait for the callback. Only the running thread writes it. */
+    @Nullable
+    Source source;
 
     private volatile boolean stopped;
 
@@ -68,19 +72,71 @@ abstract class Occupant extends Turn {
         countRunning(node, lender, 1);
     }
 
+    /** Claims a source's first call. The caller holds the lock. */
+    final Call attach(Source from) {
+        source = from;
+        return from.claim();
+    }
+
+    /** The caller holds the lock, and dispatches. */
+    final void detach() {
+        if (source != null) {
+            source.release();
+            source = null;
+        }
+    }
+
+    /** Has the callback's object, if it has one, stop counting it. Only the callback itself may call this. */
+    public final void disassociate() {
+        boolean placed;
+        Mutex lock = node.lock();
+        try {
+            detach();
+            placed = dispatch(null);
+        } finally {
+            lock.unlock();
+        }
+        if (placed) {
+            node.engine().callWorkerOrLog();
+        }
+    }
+
+    /** Makes an occupant that has been vacated as good as new. */
+    void reset() {
+        stopped = false;
+        owedInterrupt = false;
+    }
+
     @Nullable
     Outcome runEntry(Seat thread, Runnable callback) {
+        return callback instanceof Call call ? runCall(thread, call) : runTask(thread, callback);
+    }
+
+    private @Nullable Outcome runCall(Seat thread, Call call) {
+        Runnable dressed;
+        try {
+            call.prepare();
+            dressed = call.source.dress(call);
+        } catch (Throwable outOfMemory) {
+            node.report(null, call, outOfMemory);
+            node.engine().totals.count(Outcome.FAILED, 1);
+            return Outcome.FAILED;
+        }
+        return runTask(thread, dressed);
+    }
+
+    private @Nullable Outcome runTask(Seat thread, Runnable callback) {
         if (callback instanceof Member member) {
             member.whereabouts = this;
         } else if (callback instanceof Agenda.FollowUp) {
-            thread.runErrand(callback);
+            thread.runErrand(this, callback);
             return null;
         }
         // An interrupt that is set now was meant for an earlier task, unless the group is being stopped.
         if (outer() == null && Thread.interrupted() && stopped) {
             Thread.currentThread().interrupt();
         }
-        return thread.run(node, callback);
+        return thread.run(this, callback);
     }
 
     /** Ends the turn, or if its last task awaits a stage, has it end then. A worker sees to the next turn without being called. */
@@ -149,6 +205,7 @@ abstract class Occupant extends Turn {
     }
 
     final void vacate() {
+        detach();
         if (previous == null) {
             node.runners = next;
         } else {

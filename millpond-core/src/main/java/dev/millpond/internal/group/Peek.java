@@ -56,6 +56,13 @@ public final class Peek {
 
     /** Returns the next of a node's own tasks. The caller holds the lock. */
     static @Nullable Runnable ownNext(Node node) {
+        Members members = node.members;
+        Runnable call = members == null ? null : members.ready.first();
+        Runnable other = members != null && call != null && members.hasNextTurn ? null : nextTaskOrTimer(node);
+        return other == null ? call : other;
+    }
+
+    private static @Nullable Runnable nextTaskOrTimer(Node node) {
         Agenda agenda = node.agenda;
         Runnable timer = agenda == null ? null : agenda.first(Peek::isLive);
         if (agenda != null && timer != null && agenda.hasNextTurn) {

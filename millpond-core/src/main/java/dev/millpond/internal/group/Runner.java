@@ -59,6 +59,7 @@ final class Runner extends Occupant {
     private int ran;
     private int ranInStretch;
     private int news;
+    private long callsBeganAt;
     private @Nullable Outcome lastOutcome;
 
     Runner(Node node) {
@@ -77,7 +78,33 @@ final class Runner extends Occupant {
         for (Step step = Step.BEGIN; step != null; ) {
             step = step.take(this, thread);
         }
-        return ran;
+        int count = ran;
+        Members members = node.members;
+        if (members != null && lastOutcome == Outcome.COMPLETED) {
+            reset();
+            members.spare = this;
+        }
+        return count;
+    }
+
+    /** Returns a runner for a node. Objects reuse one, so that their callbacks allocate nothing. The caller holds the lock. */
+    static Runner of(Node node) {
+        Members members = node.members;
+        Runner spare = members == null || members.readyCount == 0 ? null : members.spare;
+        if (members == null || spare == null) {
+            return new Runner(node);
+        }
+        members.spare = null;
+        return spare;
+    }
+
+    @Override
+    void reset() {
+        super.reset();
+        isRevocable = false;
+        isPromised = false;
+        ran = 0;
+        lastOutcome = null;
     }
 
     /** Turns the places that were kept for this runner into running ones, and returns whether it has a callback. */
@@ -91,6 +118,7 @@ final class Runner extends Occupant {
             Dispatch.unreserve(this);
             node.wasPassedOver = false;
             Runnable first = Dispatch.mayStart(node) ? claimFirst() : null;
+            callsBeganAt = first instanceof Call && node.ownPending() > 0 ? node.now() : Call.UNTIMED;
             if (first != null) {
                 occupy(thread, first, null);
                 thread.setFrame(this);
@@ -155,6 +183,7 @@ final class Runner extends Occupant {
         Mutex lock = node.treeLock.take(true);
         try {
             closeStretch();
+            detach();
             node.settle();
             Runnable more = mayGoOn(thread) ? claimFirst() : null;
             goesOn = more != null;
@@ -182,11 +211,27 @@ final class Runner extends Occupant {
             return false;
         }
         Backlog backlog = node.engine().backlog;
-        return !thread.isWorker() || (backlog.news.get() == news && !backlog.hasWork());
+        return !thread.isWorker() || (backlog.news.get() == news && (!backlog.hasWork() || hasTimeLeft()));
+    }
+
+    /** Objects' callbacks cannot be claimed in a stretch, so a turn that began with one goes on for as long as a stretch may. */
+    private boolean hasTimeLeft() {
+        return callsBeganAt != Call.UNTIMED
+                && !Stretch.isTurnOver(
+                        node.engine().backlog, node.engine().clock, Stretch.yieldsToOthers(node), callsBeganAt, ran);
     }
 
     private @Nullable Runnable claimFirst() {
         node.settle();
+        Members members = node.members;
+        Runnable first = members == null || members.readyCount == 0 ? null : members.next();
+        if (first == null) {
+            first = claimTaskOrTimer(members == null || members.readyCount == 0);
+        }
+        return first instanceof Call call ? attach(call.source) : first;
+    }
+
+    private @Nullable Runnable claimTaskOrTimer(boolean mayStretch) {
         Line line = node.line;
         Agenda agenda = node.agenda;
         boolean timersDue = agenda != null && agenda.pending() > 0;
@@ -201,8 +246,8 @@ final class Runner extends Occupant {
         if (first == null && agenda != null && timersDue) {
             first = agenda.poll();
             agenda.hasNextTurn = false;
-            node.countPending(0, -1, 0);
-        } else if (line != null && !timersDue && allowance - ran > 1 && line.size() > 0) {
+            node.countPending(0, first instanceof Call ? 0 : -1, 0);
+        } else if (mayStretch && line != null && !timersDue && allowance - ran > 1 && line.size() > 0) {
             stretch = Stretch.ifAllowed(node, line, allowance - ran);
         }
         return first;

@@ -19,6 +19,18 @@ public final class SelfWaits {
         return false;
     }
 
+    /** Returns whether the caller is inside a callback that the object's drains wait for. */
+    @SuppressWarnings("ReferenceEquality")
+    static boolean isInside(Source source) {
+        Seat seat = source.node.engine().seats.current();
+        for (Frame frame = seat == null ? null : seat.frame(); frame != null; frame = frame.outer()) {
+            if (frame instanceof Occupant occupant && occupant.source == source) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Returns whether the node's tasks need the caller's thread, or its place in a loop. */
     static boolean holdsUp(Node node) {
         Seat seat = node.engine().seats.current();
@@ -43,8 +55,9 @@ public final class SelfWaits {
             Tree.visit(
                     from,
                     nodes -> nodes.forEach(node -> {
-                        boolean hasTasks =
-                                node.ownPending() > 0 || (armedToo && node.agenda != null && !node.agenda.isEmpty());
+                        boolean hasTasks = node.ownPending() > 0
+                                || (node.members != null && node.members.inFlight > 0)
+                                || (armedToo && node.agenda != null && !node.agenda.isEmpty());
                         boolean needsOnlyWorker =
                                 node.expiring > 0 && node.engine().backlog.keepsOrder() && seat.isWorker();
                         found.compareAndSet(false, needsOnlyWorker || (hasTasks && holdsUp(node)));

@@ -37,7 +37,7 @@ public final class Steering {
                 Objects.requireNonNull(above.children).mixesPriorities = true;
             }
             if (rules.resource() != null) {
-                parent.engine().keptGroups.add(child);
+                parent.engine().kept.add(child);
             }
             if (rules.pinned() != null) {
                 rules.pinned().serve(child);

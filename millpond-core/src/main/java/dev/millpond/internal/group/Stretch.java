@@ -42,7 +42,7 @@ final class Stretch {
         this.allowance = allowance;
         this.recalls = block.recalls;
         this.news = backlog.news.get();
-        this.yieldsToOthers = node.rules.rank() == Ranking.LOW && node.rules.usesWorkers();
+        this.yieldsToOthers = yieldsToOthers(node);
         this.start = clock.now();
     }
 
@@ -97,8 +97,7 @@ final class Stretch {
         if (index >= end || ran >= allowance || block.recalls != recalls || backlog.news.get() != news) {
             return null;
         }
-        if ((yieldsToOthers && backlog.outranks(Ranking.LOW))
-                || (looksAtClock(ran) && clock.now() - start > TURN_NANOS)) {
+        if (isTurnOver(backlog, clock, yieldsToOthers, start, ran)) {
             return null;
         }
         Runnable claimed = null;
@@ -114,6 +113,15 @@ final class Stretch {
     /** Returns whether a short turn has run all that was pending when it began. */
     boolean hasCaughtUp(int ran) {
         return reachesTail && index >= end && ran < LONG_TURN;
+    }
+
+    static boolean yieldsToOthers(Node node) {
+        return node.rules.rank() == Ranking.LOW && node.rules.usesWorkers();
+    }
+
+    static boolean isTurnOver(Backlog backlog, Clock clock, boolean yieldsToOthers, long start, int ran) {
+        return (yieldsToOthers && backlog.outranks(Ranking.LOW))
+                || (looksAtClock(ran) && clock.now() - start > TURN_NANOS);
     }
 
     private static boolean looksAtClock(int ran) {

@@ -61,6 +61,7 @@ final class Takeover implements Diversion {
             root.running += top.running;
             root.reserved += top.reserved;
             root.expiring += top.expiring;
+            root.inFlight += top.inFlight;
             top.joined = true;
             top.treeLock.forwardTo(root.treeLock);
         } finally {

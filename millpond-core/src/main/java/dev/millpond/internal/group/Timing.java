@@ -29,7 +29,7 @@ public final class Timing {
             refusal = Admission.checkOpen(node);
             if (refusal == null) {
                 list(node, (Member) task);
-                Admission.countAccepted(node);
+                Admission.countAccepted(node, 1);
             }
         } finally {
             lock.unlock();

@@ -75,7 +75,7 @@ public abstract class Task implements Runnable {
     }
 
     /** Runs the task, unless it has ended, on the worker with the given number. Returns how that ended it, if it did. */
-    public @Nullable Outcome execute(int runner) {
+    public @Nullable Outcome execute(int runner, Scene scene) {
         // Read first: a cancel that clears it has also made the start fail.
         Object task = payload;
         int waiting = state;
@@ -86,8 +86,10 @@ public abstract class Task implements Runnable {
         try {
             result = invoke(task, waiting == WAITING_TO_CALL);
         } catch (Throwable failure) {
+            scene.callbackReturned();
             return fail(runner, failure);
         }
+        scene.callbackReturned();
         return returned(runner, result);
     }
 

@@ -40,10 +40,10 @@ public abstract class TimerNode extends Task {
         super(host, task, isCallable);
     }
 
-    /** Returns {@code time + delay}, or {@link #NEVER} if that overflows. Neither may be negative. */
+    /** Returns {@code time + delay}, or {@link #NEVER} if that overflows. The delay may not be negative. */
     public static long after(long time, long delay) {
         long sum = time + delay;
-        return sum < 0 ? NEVER : sum;
+        return sum < time ? NEVER : sum;
     }
 
     /** Returns when the node is due. */

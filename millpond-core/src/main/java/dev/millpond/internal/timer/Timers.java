@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -51,19 +52,28 @@ public final class Timers {
     private final int batch;
     private final IntPredicate reserve;
 
-    /** Each wheel's attention. These change seldom and are read often, so they are kept apart from the locks. */
+    /** Each stripe's attention, and then when each one's first window opens. These change seldom and are read often, so they are kept apart from the locks. */
     private final AtomicLongArray attentions;
 
-    /** Makes a power of two of stripes, each of which asks {@code reserve} for room for {@code batch} timers at once. */
+    /** Makes timers none of which goes by the wall clock. */
     public Timers(int stripeCount, int batch, IntPredicate reserve) {
+        this(stripeCount, batch, reserve, () -> 0);
+    }
+
+    /** Makes a power of two of stripes, each of which asks {@code reserve} for room for {@code batch} timers at once. */
+    public Timers(int stripeCount, int batch, IntPredicate reserve, LongSupplier wallClock) {
         this.batch = batch;
         this.reserve = reserve;
         this.stripes = new Stripe[stripeCount];
-        this.attentions = new AtomicLongArray(stripeCount);
+        this.attentions = new AtomicLongArray(2 * stripeCount);
         for (int index = 0; index < stripeCount; index++) {
-            stripes[index] = new Stripe();
-            attentions.set(index, NEVER);
+            stripes[index] = new Stripe(this, index, wallClock);
+            publish(index);
         }
+    }
+
+    Triggers triggers(int hash) {
+        return stripes[hash & (stripes.length - 1)].triggers;
     }
 
     /** Arms a node. One that has ended counts as armed and then cancelled, since its canceller may have come and gone. */
@@ -113,7 +123,7 @@ public final class Timers {
                 return Cancel.NOT_ARMED;
             }
             stripe.cancelled += count ? 1 : 0;
-            if (stripe.wheel.size() > 0) {
+            if (stripe.size() > 0) {
                 return Cancel.REMOVED;
             }
             stripe.armed = false;
@@ -127,13 +137,14 @@ public final class Timers {
     public int expire(long now, Consumer<TimerNode> due) {
         int expired = 0;
         for (int index = 0; index < stripes.length; index++) {
-            if (attentions.get(index) <= now) {
+            if (attentions.get(index) <= now || attentions.get(stripes.length + index) <= now) {
                 Stripe stripe = stripes[index];
                 stripe.lockInTurn();
                 try {
                     expired += stripe.wheel.expire(now, STEP, due);
-                    publish(index);
+                    expired += stripe.triggers.expire(now, STEP);
                 } finally {
+                    publish(index);
                     stripe.unlock();
                 }
             }
@@ -211,11 +222,11 @@ public final class Timers {
         return true;
     }
 
-    /** Returns how many timers are armed. It takes no lock, so it is exact only at rest. */
+    /** Returns how many tasks are armed. It takes no lock, so it is exact only at rest. */
     public long size() {
         long size = 0;
         for (Stripe stripe : stripes) {
-            size += stripe.armed ? stripe.wheel.size() : 0;
+            size += stripe.armed ? stripe.tasks() : 0;
         }
         return size;
     }
@@ -226,7 +237,7 @@ public final class Timers {
         for (Stripe stripe : stripes) {
             stripe.lock();
             try {
-                released += stripe.accepted - stripe.cancelled - stripe.wheel.size();
+                released += stripe.accepted - stripe.cancelled - stripe.tasks();
             } finally {
                 stripe.unlock();
             }
@@ -253,11 +264,15 @@ public final class Timers {
     }
 
     /** Shows a wheel's state to readers without the lock. */
-    private void publish(int index) {
+    void publish(int index) {
         Stripe stripe = stripes[index];
-        stripe.published = stripe.wheel.attention();
+        stripe.published = Math.min(stripe.wheel.attention(), stripe.triggers.attention);
+        if (stripe.publishedOpening != stripe.triggers.opening) {
+            stripe.publishedOpening = stripe.triggers.opening;
+            attentions.set(stripes.length + index, stripe.publishedOpening);
+        }
         // In this order, a keeper that finds no attention wanted also finds that the last timer has gone.
-        stripe.armed = stripe.wheel.size() > 0;
+        stripe.armed = stripe.size() > 0;
         attentions.set(index, stripe.published);
     }
 }

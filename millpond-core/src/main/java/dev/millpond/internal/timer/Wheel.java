@@ -56,7 +56,7 @@ public final class Wheel {
     /** Arms a node. {@code now} may be stale, but not in the future. */
     public void add(TimerNode node, long now) {
         advance(now);
-        node.setArmingOrder(armings++);
+        node.setArmingOrder(nextArming());
         if (node.deadline - now < Nursery.SHORTEST_DELAY_NANOS) {
             place(node);
         } else {
@@ -68,6 +68,11 @@ public final class Wheel {
             }
         }
         size++;
+    }
+
+    /** Numbers an arming, for the order among equal deadlines. */
+    int nextArming() {
+        return armings++;
     }
 
     /** Arms a node that {@link #expire} passed on, keeping its place among equal deadlines. */
@@ -95,7 +100,7 @@ public final class Wheel {
 
     /**
      * Passes on the timers that are due, in order, and does any cascading whose time has come. Beyond emptying the nursery, it
-     * stops after moving about {@code budget} timers; {@link #attention} then shows that more is to do.
+     * stops after moving about {@code budget} timers; {@link #attention} then shows that more is to do. A {@link Trigger} is not passed on: it removes itself, and may add itself again.
      *
      * @return how many timers were passed on
      */
@@ -108,11 +113,15 @@ public final class Wheel {
         while (budget > 0) {
             long first = heap.earliest();
             if (first <= now && first < firstInBuckets) {
-                // Passed on before it is removed, so that running out of memory cannot lose it.
                 TimerNode node = heap.get(0);
-                due.accept(node);
-                heap.remove(0);
-                forget(node);
+                if (node instanceof Trigger trigger) {
+                    trigger.fire(now);
+                } else {
+                    // Passed on before it is removed, so that running out of memory cannot lose it.
+                    due.accept(node);
+                    heap.remove(0);
+                    forget(node);
+                }
                 expired++;
                 budget--;
             } else if (Math.min(firstInBuckets, firstRipe) <= now) {

@@ -28,7 +28,8 @@ public final class Backlog {
     /** Timers that have come due. It is never closed or full, and it does not wait behind the lanes. */
     final Lane ready;
 
-    final Timers timers;
+    public final Timers timers;
+    public final WallClock wallClock;
     final Turns turns;
     public final Intake intake;
 
@@ -73,7 +74,8 @@ public final class Backlog {
         this.ready = new Lane(chunkSize, slots -> true);
         this.turns = new Turns(chunkSize);
         this.intake = new Intake(limit, width, chunkSize);
-        this.timers = new Timers(width, chunkSize, limit::reserve);
+        this.wallClock = new WallClock(tuning.clock());
+        this.timers = new Timers(width, chunkSize, limit::reserve, wallClock);
     }
 
     /** Picks the calling thread's lane and stripe. Ids are handed out in sequence, so their low bits spread well. */

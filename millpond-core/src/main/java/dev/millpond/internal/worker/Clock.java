@@ -1,6 +1,7 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.timer.TimerNode;
+import java.time.Instant;
 import java.util.concurrent.locks.LockSupport;
 
 /** The one seam through which a pool reads the time and waits for it. */
@@ -26,6 +27,16 @@ public interface Clock {
 
     /** Returns the time in nanoseconds. It is never negative and never steps back. */
     long now();
+
+    /** Reads the wall clock, which may jump either way. */
+    default Instant instant() {
+        return Instant.now();
+    }
+
+    /** Returns whether many readings in a row give the same time, so that a user can count on two deadlines being equal. */
+    default boolean standsStill() {
+        return false;
+    }
 
     /** Parks until the time comes, {@link LockSupport#unpark} is called, or for no reason. */
     void parkUntil(long time);

@@ -3,12 +3,15 @@ package dev.millpond.internal.worker;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every thread that a pool has started, and the pool's termination.
@@ -24,6 +27,7 @@ public final class Crew {
     /** The threads that have not yet come to their body. */
     private final Set<Thread> expected = new HashSet<>();
 
+    private final Map<Thread, Runnable> listeners = new ConcurrentHashMap<>();
     private final List<Thread> dying = new ArrayList<>();
     private final CountDownLatch ended = new CountDownLatch(1);
 
@@ -34,10 +38,23 @@ public final class Crew {
 
     /** Runs the body on a new thread. If this throws, or returns false as the pool has ended, the body does not run. */
     public boolean start(ThreadFactory factory, Runnable body) {
+        return start(factory, () -> clock.follow(body), null);
+    }
+
+    /**
+     * Starts, in the same way, a thread that waits for events from outside the JVM, and runs no callback.
+     *
+     * @param rouse has it check whether the pool is drained; it must take no lock
+     */
+    public boolean startListener(ThreadFactory factory, Runnable body, Runnable rouse) {
+        return start(factory, body, rouse);
+    }
+
+    private boolean start(ThreadFactory factory, Runnable body, @Nullable Runnable rouse) {
         Thread thread = factory.newThread(() -> {
             if (enter(Thread.currentThread())) {
                 try {
-                    clock.follow(body);
+                    body.run();
                 } finally {
                     leave(Thread.currentThread());
                 }
@@ -47,6 +64,9 @@ public final class Crew {
         try {
             if (ended.getCount() == 0) {
                 return false;
+            }
+            if (rouse != null) {
+                listeners.put(thread, rouse);
             }
             threads.add(thread);
             expected.add(thread);
@@ -95,6 +115,7 @@ public final class Crew {
         try {
             expected.remove(thread);
             threads.remove(thread);
+            listeners.remove(thread);
             dying.removeIf(earlier -> !earlier.isAlive());
             dying.add(thread);
             endIfDrained();
@@ -114,6 +135,24 @@ public final class Crew {
         }
     }
 
+    void rouseListeners() {
+        listeners.values().forEach(Runnable::run);
+    }
+
+    /** Does something that keeps the pool from being drained, unless it has ended. Returns whether it did. */
+    public boolean unlessEnded(Runnable action) {
+        lock.lock();
+        try {
+            boolean live = ended.getCount() > 0;
+            if (live) {
+                action.run();
+            }
+            return live;
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Returns whether a thread is one of the pool's. */
     public boolean includes(Thread thread) {
         lock.lock();
@@ -124,11 +163,13 @@ public final class Crew {
         }
     }
 
-    /** Returns the pool's threads. */
+    /** Returns the pool's threads, without the listeners. */
     public List<Thread> threads() {
         lock.lock();
         try {
-            return List.copyOf(threads);
+            List<Thread> copy = new ArrayList<>(threads);
+            copy.removeAll(listeners.keySet());
+            return copy;
         } finally {
             lock.unlock();
         }

@@ -1,5 +1,6 @@
 package dev.millpond.internal.worker;
 
+import dev.millpond.internal.task.Scene;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import java.util.ArrayDeque;
@@ -29,6 +30,7 @@ public final class Deadlines {
     }
 
     private final Engine engine;
+    private final Scene scene = new Scene();
     final Timers timers;
 
     Deadlines(Engine engine, int stripes) {
@@ -59,7 +61,7 @@ public final class Deadlines {
                 timers.expire(now, collect);
             } finally {
                 for (TimerNode deadline = passed.poll(); deadline != null; deadline = passed.poll()) {
-                    deadline.execute(0);
+                    deadline.execute(0, scene);
                 }
             }
         }

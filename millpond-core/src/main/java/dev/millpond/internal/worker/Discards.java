@@ -14,21 +14,31 @@ import java.util.concurrent.Future;
  */
 public final class Discards {
     /**
-     * One discarded task.
+     * One thing that was discarded or closed.
      *
-     * @param entry what stood in the queue
-     * @param given the task as the user gave it
+     * @param entry what stood in the queue, if it is a task
+     * @param given the task as the user gave it, or the object
      */
-    public record Item(Owner owner, Runnable entry, Object given) {
+    public record Item(Kind kind, Owner owner, Object entry, Object given) {
         /** Returns the task if it was given to {@code execute}, and otherwise its job. */
         public Runnable handedBack() {
-            return entry instanceof Task task && task.isHidden() ? (Runnable) given : entry;
+            return (Runnable) (entry instanceof Task task && task.isHidden() ? given : entry);
         }
+    }
+
+    /** What an item is. */
+    public enum Kind {
+        TASK,
+        /** An object whose pending callbacks were discarded. */
+        CALLBACKS,
+        /** An object that was closed. */
+        OBJECT
     }
 
     private final Engine engine;
     private final boolean keepsSeries;
     private final List<Item> items = new ArrayList<>();
+    private final List<Item> objects = new ArrayList<>();
     private final List<Runnable> afterwards = new ArrayList<>();
 
     /** Makes an empty batch. With {@code keepsSeries}, a periodic task only loses the run that is due. */
@@ -50,8 +60,18 @@ public final class Discards {
                 return false;
             }
         }
-        items.add(new Item(owner, entry, given));
+        items.add(new Item(Kind.TASK, owner, entry, given));
         return true;
+    }
+
+    /** Lists an object, which does its own counting. */
+    public void addObject(Kind kind, Owner owner, Object object) {
+        objects.add(new Item(kind, owner, object, object));
+    }
+
+    /** Has something done once no lock is held. It must not throw. */
+    public void later(Runnable action) {
+        afterwards.add(action);
     }
 
     /** Has a running task that no interrupt can reach cancelled instead. Its runner counts it. */
@@ -78,6 +98,7 @@ public final class Discards {
                 task.announce();
             }
         }
+        items.addAll(objects);
         return items;
     }
 

@@ -8,6 +8,8 @@ import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Timers;
 import dev.millpond.internal.timer.Timers.Arming;
 import dev.millpond.internal.timer.Timers.Claim;
+import dev.millpond.internal.timer.Trigger;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,8 +40,8 @@ public final class Engine extends Owner {
     public final Deadlines deadlines;
     public final Spins spins;
 
-    /** The groups that have a resource to close, and so must not be collected. */
-    public final Set<Owner> keptGroups = ConcurrentHashMap.newKeySet();
+    /** What must not be collected, since it has a resource or a channel to close. */
+    public final Set<Object> kept = ConcurrentHashMap.newKeySet();
 
     /** How many workers have been promised to tasks that were accepted only because one was free. */
     public final AtomicInteger promisedWorkers = new AtomicInteger();
@@ -47,8 +49,10 @@ public final class Engine extends Owner {
     /** Keeps two trees of groups from promising the same worker. It is taken under a tree's lock. */
     public final Mutex promising = new Mutex();
 
-    /** The time-outs whose handlers and stages have yet to run. */
-    final AtomicInteger expiring = new AtomicInteger();
+    public final Underway underway = new Underway();
+
+    /** The one instance per pool of each part that a layer above adds on first need. */
+    public final Map<Class<?>, Object> parts = new ConcurrentHashMap<>();
 
     final Headcount headcount;
     final Idlers idlers;
@@ -111,6 +115,15 @@ public final class Engine extends Owner {
         backlog.endTurnsOnLanes();
         if (idlers.needsCall()) {
             callUnless(ARE_TURNS_SEEN_TO);
+        }
+    }
+
+    /** Does that for a caller that has nobody to tell if it fails. */
+    public void callForTurnOrLog() {
+        try {
+            callForTurn();
+        } catch (Throwable trouble) {
+            Log.trouble(this, "could not call a worker", trouble);
         }
     }
 
@@ -201,10 +214,19 @@ public final class Engine extends Owner {
     public boolean disarm(TimerNode task, boolean count) {
         Timers.Cancel cancel = timers.cancel(task, count);
         if (cancel == Timers.Cancel.REMOVED_LAST) {
+            noteChange(Trigger.Change.EMPTIED);
+        }
+        return cancel != Timers.Cancel.NOT_ARMED;
+    }
+
+    /** Tells whoever keeps time of a change to a stripe, once that is unlocked. */
+    public void noteChange(Trigger.Change change) {
+        if (change == Trigger.Change.FIRST) {
+            timekeeping.ensureWatched();
+        } else if (change == Trigger.Change.EMPTIED) {
             timekeeping.disarmed();
             lifecycle.releaseIfDrained();
         }
-        return cancel != Timers.Cancel.NOT_ARMED;
     }
 
     @Override
@@ -233,9 +255,14 @@ public final class Engine extends Owner {
         return claims + totals.busyWorkers() < limits().max();
     }
 
+    /** Returns whether a worker is outside any callback, or another could be started. */
+    public boolean hasSpareWorker() {
+        return totals.busyWorkers() < (hiring.retryAt() == TimerNode.NEVER ? limits().max() : workers());
+    }
+
     /** Returns whether nothing was pending or running in the pool or its groups at some moment during the call. */
     public boolean isIdle() {
-        return expiring.get() == 0 && backlog.accounts.isIdle() && expiring.get() == 0;
+        return underway.isIdleWith(backlog.accounts);
     }
 
     /** Returns the nanoseconds since the pool was built. */

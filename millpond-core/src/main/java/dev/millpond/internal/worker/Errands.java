@@ -33,7 +33,7 @@ public final class Errands {
         public int take(Seat seat, int allowance) {
             seat.setFrame(this);
             seat.setBusy(true);
-            seat.runErrand(action);
+            seat.runErrand(this, action);
             seat.setBusy(false);
             seat.setFrame(null);
             return 1;

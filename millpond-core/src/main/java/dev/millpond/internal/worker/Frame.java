@@ -1,13 +1,14 @@
 package dev.millpond.internal.worker;
 
 import dev.millpond.internal.queue.Ranking;
+import dev.millpond.internal.task.Scene;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a thread is running, and for whom. Each turn has a new one, because storing each task in a young object leaves the
  * collector nothing to track.
  */
-public class Frame {
+public class Frame extends Scene {
     public final Owner owner;
 
     /** The task. Other threads read it only to report it. */
@@ -17,7 +18,7 @@ public class Frame {
     @Nullable
     Frame outer;
 
-    boolean owedInterrupt;
+    protected boolean owedInterrupt;
 
     public Frame(Owner owner) {
         this.owner = owner;

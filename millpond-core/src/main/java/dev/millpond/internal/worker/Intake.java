@@ -28,9 +28,9 @@ public final class Intake {
         return !full;
     }
 
-    public void accept() {
+    public void accept(long callbacks) {
         int cell = ((Backlog.threadHash() & (lanes - 1)) + 1) * LONGS_PER_LINE;
-        if ((accepted.incrementAndGet(cell - LONGS_PER_LINE / 2) & (batch - 1)) == 0) {
+        if ((accepted.addAndGet(cell - LONGS_PER_LINE / 2, callbacks) & (batch - 1)) < callbacks) {
             reserve(batch);
         }
     }

@@ -8,7 +8,7 @@ import java.util.concurrent.locks.ReentrantLock;
  *
  * <p><b>Invariant.</b> A submission races with the closing of its own lane, stripe or group and with nothing else, so it is
  * refused or it is held. Workers leave only when the pool is <i>drained</i>: everything is closed, every job that
- * shutdown removed has been cancelled, every group has terminated, and the backlog is empty. No task can be added then.
+ * shutdown removed has been cancelled, every group has terminated, and the backlog is empty. No task can be added then. An I/O completion can, and calls a worker as any task would.
  */
 public final class Lifecycle {
     private final Engine engine;
@@ -81,7 +81,7 @@ public final class Lifecycle {
         }
     }
 
-    /** Changes how many groups the pool's end waits for. Only the action given to {@link #stop} adds any. */
+    /** Changes how many groups the pool's end waits for. Only the action given to {@link #stop} adds any, and a late I/O completion, if the crew has not ended. */
     public void countClosingGroups(int change) {
         if (closingGroups.addAndGet(change) == 0) {
             releaseIfDrained();
@@ -109,7 +109,7 @@ public final class Lifecycle {
         return stopping;
     }
 
-    boolean isDrained() {
+    public boolean isDrained() {
         // Read twice: a shutdownNow may have emptied the backlog in between, and not yet cancelled what it took.
         return settled && closingGroups.get() == 0 && engine.backlog.isEmpty() && settled;
     }
@@ -120,6 +120,7 @@ public final class Lifecycle {
             engine.idlers.rouseAll();
             engine.supervisor.rouse();
             engine.errands.rouse();
+            engine.crew.rouseListeners();
             engine.crew.endIfDrained();
         }
     }

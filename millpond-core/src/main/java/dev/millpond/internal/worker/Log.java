@@ -26,6 +26,15 @@ public final class Log {
         }
     }
 
+    /** Returns what a user's object calls itself, or its class if that throws. */
+    public static String nameOf(Object task) {
+        try {
+            return String.valueOf(task.toString());
+        } catch (Throwable broken) {
+            return task.getClass().getName();
+        }
+    }
+
     /** Quotes a user's text, with whatever could break or forge a log line escaped. */
     public static String quote(String text) {
         StringBuilder quoted = new StringBuilder("'");

@@ -77,7 +77,7 @@ public final class NestedWaits {
         seat.enter(frame);
         try {
             boolean wasArmed = task instanceof TimerNode timer && engine.disarm(timer, false);
-            seat.run(engine, task);
+            seat.run(frame, task);
             if (!wasArmed) {
                 engine.backlog.noteDeadEntry();
             }

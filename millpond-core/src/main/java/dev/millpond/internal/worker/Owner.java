@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Whatever holds accepted tasks: a pool's {@link Engine}, or one of its groups. */
 public abstract class Owner extends Host {
+    /** The group that users know this as. */
+    public @Nullable Object face;
+
     protected Owner() {}
 
     /** Returns the owner of one of a pool's tasks. */
@@ -66,12 +69,12 @@ public abstract class Owner extends Host {
     }
 
     private void beginExpiry() {
-        engine().expiring.incrementAndGet();
+        engine().underway.begin();
         countExpiring(1);
     }
 
     private void endExpiry() {
-        engine().expiring.decrementAndGet();
+        engine().underway.end();
         countExpiring(-1);
     }
 

@@ -60,9 +60,9 @@ public final class Seat {
     }
 
     /** Runs a queue's entry and counts it. Returns how that ended it, if it did. */
-    public @Nullable Outcome run(Owner owner, Runnable entry) {
+    public @Nullable Outcome run(Frame in, Runnable entry) {
         Tally own = tally;
-        Outcome outcome = run(owner, entry, own == null ? 0 : own.number);
+        Outcome outcome = run(in, entry, own == null ? 0 : own.number);
         if (own != null) {
             own.count(outcome);
         } else if (outcome != null) {
@@ -71,27 +71,33 @@ public final class Seat {
         return outcome;
     }
 
-    static @Nullable Outcome run(Owner owner, Runnable entry, int number) {
-        if (entry instanceof Task task) {
-            return task.execute(number);
-        }
+    static @Nullable Outcome run(Frame in, Runnable entry, int number) {
+        Outcome outcome = entry instanceof Task task ? task.execute(number, in) : runPlain(in, entry);
+        // For a job too, whose stages and error handler run after its task has returned.
+        in.callbackReturned();
+        return outcome;
+    }
+
+    private static Outcome runPlain(Frame in, Runnable entry) {
         try {
             entry.run();
             return Outcome.COMPLETED;
         } catch (Throwable failure) {
-            owner.report(null, entry, failure);
+            in.callbackReturned();
+            in.owner.report(null, entry, failure);
             return Outcome.FAILED;
         }
     }
 
     /** Runs user code that is not a task, and that no shutdown interrupts. It never throws. */
-    public void runErrand(Runnable errand) {
+    public void runErrand(Frame in, Runnable errand) {
         setOnErrand(true);
         try {
             errand.run();
         } catch (Throwable trouble) {
             Log.trouble(engine, "could not follow up a time-out or a close", trouble);
         } finally {
+            in.callbackReturned();
             setOnErrand(false);
         }
     }

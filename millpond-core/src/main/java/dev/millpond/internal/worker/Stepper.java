@@ -2,9 +2,11 @@ package dev.millpond.internal.worker;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * The testkit's clock. It moves from one due time to the next, and at each has its pools do all that they can.
@@ -22,10 +24,13 @@ public final class Stepper implements Clock {
     private final List<Engine> engines = new CopyOnWriteArrayList<>();
     private final Quiet quiet = new Quiet(engines, ORIGIN);
     private final ReentrantLock advancing = new ReentrantLock();
+    private final Supplier<Instant> wallClock;
     private volatile long now = ORIGIN;
 
-    /** Makes a clock with no pool on it. */
-    public Stepper() {}
+    /** Makes a clock with no pool on it, whose pools read the given wall clock. */
+    public Stepper(Supplier<Instant> wallClock) {
+        this.wallClock = wallClock;
+    }
 
     /** Builds a pool on this clock from a {@code PoolBuilder}. */
     public Object build(Object builder) {
@@ -138,6 +143,16 @@ public final class Stepper implements Clock {
     @Override
     public long now() {
         return now;
+    }
+
+    @Override
+    public Instant instant() {
+        return wallClock.get();
+    }
+
+    @Override
+    public boolean standsStill() {
+        return true;
     }
 
     @Override

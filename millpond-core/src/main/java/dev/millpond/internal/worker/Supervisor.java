@@ -47,6 +47,10 @@ public final class Supervisor {
 
     public void letGo(Object work) {
         held.remove(work);
+        Sleeper sleeper = onDuty;
+        if (sleeper != null && engine.workers() == 0) {
+            sleeper.wakeBy(TimerNode.after(engine.now(), engine.settings.keepAliveNanos()));
+        }
     }
 
     boolean failedToStart() {
@@ -135,8 +139,10 @@ public final class Supervisor {
         }
         long hiringAt = Math.min(checkAt, engine.hiring.retryAt());
         long timersAt = Math.min(Math.min(coverTime(), readyUntil), engine.deadlines.timers.attention());
-        // Nobody says when the last hold or time limit goes, so that one thread can serve many that come in a row.
-        long leaveAt = engine.workers() == 0 ? TimerNode.after(now, engine.settings.keepAliveNanos()) : NEVER;
+        // It outstays the last hold or time limit, so that one thread can serve many that come in a row.
+        long leaveAt = engine.workers() == 0 && held.isEmpty()
+                ? TimerNode.after(now, engine.settings.keepAliveNanos())
+                : NEVER;
         sleeper.sleep(Math.min(Math.min(timersAt, leaveAt), Math.min(sampleAt, hiringAt)), 0);
         return true;
     }

@@ -85,6 +85,11 @@ public final class ThreadMaker {
         return make(body, poolName + "-supervisor", daemon, 0);
     }
 
+    /** Makes a thread that waits for outside events. Whatever it waits for has the supervisor hold the JVM open. */
+    public Thread listener(Runnable body, String role) {
+        return make(body, poolName + "-" + role, true, 0);
+    }
+
     Thread reserve(Runnable body) {
         return named(body, poolName + "-reserve");
     }

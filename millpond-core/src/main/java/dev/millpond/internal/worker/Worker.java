@@ -159,7 +159,7 @@ final class Worker {
                 // Only now, or the time that starting a thread takes would look like the task's own computing.
                 tally.setBusy(true);
             }
-            run(entry, tally);
+            run(frame, entry, tally);
         } while (++ran < most && news.get() == heard);
         streak += ran;
         seat.setFrame(null);
@@ -201,12 +201,12 @@ final class Worker {
         }
     }
 
-    private void run(Runnable entry, Tally tally) {
+    private void run(Frame frame, Runnable entry, Tally tally) {
         // An interrupt that is set now was meant for an earlier task, unless it comes from shutdownNow.
         if (Thread.interrupted() && engine.lifecycle.isStopping()) {
             Thread.currentThread().interrupt();
         }
-        tally.count(Seat.run(engine, entry, tally.number));
+        tally.count(Seat.run(frame, entry, tally.number));
     }
 
     private Step endTurn() {

@@ -1,4 +1,4 @@
-package dev.millpond;
+package dev.millpond.internal.check;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -7,46 +7,46 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Checks what users pass in. Each message names the setting and the value. */
-final class Arguments {
+public final class Arguments {
     private Arguments() {}
 
-    static void check(boolean holds, String rule, Object value) {
+    public static void check(boolean holds, String rule, Object value) {
         if (!holds) {
             throw new IllegalArgumentException(rule + ", but is " + value);
         }
     }
 
-    static <T> T required(T task) {
+    public static <T> T required(T task) {
         return requireNonNull(task, "task must not be null");
     }
 
-    static String text(String setting, String value) {
+    public static String text(String setting, String value) {
         if (present(setting, value).isBlank()) {
             throw new IllegalArgumentException(setting + " must not be blank, but is '" + value + "'");
         }
         return value;
     }
 
-    static int limit(int limit) {
+    public static int limit(int limit) {
         check(limit >= 1, "limit must be at least 1", limit);
         return limit;
     }
 
-    static int capacity(int capacity) {
+    public static int capacity(int capacity) {
         check(capacity >= 0, "capacity must not be negative", capacity);
         return capacity;
     }
 
-    static long nanos(long amount, TimeUnit unit) {
+    public static long nanos(long amount, TimeUnit unit) {
         return requireNonNull(unit, "unit must not be null").toNanos(amount);
     }
 
     /** Converts a time, saturating, and taking a negative one for zero. */
-    static long nanos(String setting, Duration time) {
+    public static long nanos(String setting, Duration time) {
         return Math.max(0, NANOSECONDS.convert(present(setting, time)));
     }
 
-    static long positiveNanos(String setting, Duration time) {
+    public static long positiveNanos(String setting, Duration time) {
         long nanos = nanos(setting, time);
         if (nanos == 0) {
             throw new IllegalArgumentException(setting + " must be positive, but is " + time);
@@ -54,7 +54,7 @@ final class Arguments {
         return nanos;
     }
 
-    static long positiveNanos(String setting, long amount, TimeUnit unit) {
+    public static long positiveNanos(String setting, long amount, TimeUnit unit) {
         long nanos = nanos(amount, unit);
         if (nanos <= 0) {
             throw new IllegalArgumentException(setting + " must be positive, but is " + amount + " " + unit);
@@ -62,7 +62,7 @@ final class Arguments {
         return nanos;
     }
 
-    static <T> T present(String setting, T value) {
+    public static <T> T present(String setting, T value) {
         if (value == null) {
             throw new NullPointerException(setting + " must not be null");
         }

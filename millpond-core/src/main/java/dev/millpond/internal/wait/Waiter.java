@@ -1,0 +1,35 @@
+package dev.millpond.internal.wait;
+
+import dev.millpond.internal.queue.Chain;
+import dev.millpond.internal.worker.Engine;
+
+/** One wait, of a watch or of a thread, for one {@link Target}. */
+public abstract class Waiter extends Chain.Link<Waiter> {
+    /** The token of a target that has been closed. */
+    public static final Object CLOSED = new Object();
+
+    protected Waiter() {}
+
+    /** Takes a signal, unless the wait has ended, and returns whether it did. The target's lock is held. If this throws, it did not. */
+    protected abstract boolean accept(Object token);
+
+    /** Gets going whoever has accepted a signal, once the target's lock is released. */
+    protected abstract void wake();
+
+    /** Returns whether the wait has ended. Whoever ends it does so before removing it from its target. */
+    protected abstract boolean hasEnded();
+
+    /** Returns the pool whose threads may serve this wait. */
+    protected Engine engine() {
+        throw new UnsupportedOperationException("A thread can wait only for an event or for permits");
+    }
+
+    /** Offers a signal and wakes the taker, for a target whose lock is not worth keeping short. */
+    final boolean deliver(Object token) {
+        boolean accepted = accept(token);
+        if (accepted) {
+            wake();
+        }
+        return accepted;
+    }
+}

@@ -1,0 +1,214 @@
+package dev.millpond.io;
+
+import dev.millpond.internal.check.Arguments;
+import dev.millpond.internal.group.Home;
+import dev.millpond.internal.group.Source;
+import dev.millpond.internal.lock.Mutex;
+import dev.millpond.internal.worker.Discards;
+import java.nio.channels.AsynchronousChannel;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.AsynchronousServerSocketChannel;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An I/O object.
+ *
+ * <p><b>Invariant.</b> Under the group's lock an operation is announced while the object is open, and ends once, by queueing its
+ * callback or by being withdrawn. It stops being in flight only after its callback is pending, so no drain slips between the two.
+ */
+abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullable Object> extends Source
+        implements Io<A> {
+    static final class OfSocket<A extends @Nullable Object> extends IoSource<AsynchronousSocketChannel, A>
+            implements SocketIo<A> {
+        OfSocket(Home home, AsynchronousSocketChannel channel, Consumer<Completion<A>> callback) {
+            super(home, channel, callback);
+        }
+    }
+
+    static final class OfServer<A extends @Nullable Object> extends IoSource<AsynchronousServerSocketChannel, A>
+            implements ServerIo<A> {
+        OfServer(Home home, AsynchronousServerSocketChannel channel, Consumer<Completion<A>> callback) {
+            super(home, channel, callback);
+        }
+    }
+
+    static final class OfFile<A extends @Nullable Object> extends IoSource<AsynchronousFileChannel, A>
+            implements FileIo<A> {
+        OfFile(Home home, AsynchronousFileChannel channel, Consumer<Completion<A>> callback) {
+            super(home, channel, callback);
+        }
+
+        /** A file's operations end by themselves, and closing it under them would lose writes. */
+        @Override
+        boolean closesLast() {
+            return true;
+        }
+    }
+
+    private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
+
+    final Consumer<Completion<A>> callback;
+    private final C channel;
+    private volatile boolean ownsChannel = true;
+
+    /** How many discards there have been. An operation is cancelled if there is one before its callback starts. */
+    volatile int discards;
+
+    IoSource(Home home, C channel, Consumer<Completion<A>> callback) {
+        super(home, callback);
+        this.channel = Arguments.present("channel", channel);
+        this.callback = callback;
+    }
+
+    @Override
+    protected final String kind() {
+        return "I/O object";
+    }
+
+    public final C channel() {
+        return channel;
+    }
+
+    boolean closesLast() {
+        return false;
+    }
+
+    @Override
+    public final void leaveChannelOpen() {
+        ownsChannel = false;
+        node.engine().kept.remove(this);
+    }
+
+    @Override
+    public final <V extends @Nullable Object> Operation<V> announce(A attachment) {
+        Flight<V, A> flight = new Flight<>(this, capture(), attachment);
+        Mutex lock = lock();
+        try {
+            if (isClosed()) {
+                throw refusal();
+            }
+            countInFlight(1);
+            flight.discardsBefore = discards;
+        } finally {
+            lock.unlock();
+        }
+        return flight;
+    }
+
+    @Override
+    public final <V extends @Nullable Object> void start(A attachment, Consumer<Operation<V>> starter) {
+        Arguments.present("starter", starter);
+        Operation<V> operation = announce(attachment);
+        try {
+            starter.accept(operation);
+        } catch (Throwable failure) {
+            operation.withdraw();
+            throw failure;
+        }
+    }
+
+    /** Queues an operation's callback. Nobody would try again, so this waits out a full heap. */
+    final void land(Flight<?, A> flight, @Nullable Object result, @Nullable Throwable failure) {
+        while (true) {
+            try {
+                if (!tryToLand(flight, result, failure)) {
+                    break;
+                }
+                return;
+            } catch (OutOfMemoryError fullHeap) {
+                LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
+            }
+        }
+        String outcome = failure == null ? "completed" : "failed";
+        node.report(
+                null,
+                this,
+                new IllegalStateException(
+                        "An operation of the " + label() + " " + outcome
+                                + " with no announcement left for it: it was withdrawn, or had completed before",
+                        failure));
+    }
+
+    private boolean tryToLand(Flight<?, A> flight, @Nullable Object result, @Nullable Throwable failure) {
+        boolean placed;
+        Mutex lock = lock();
+        try {
+            if (flight.hasEnded) {
+                return false;
+            }
+            placed = enqueue(flight, 1);
+            flight.hasEnded = true;
+            flight.result = result;
+            flight.failure = failure;
+            countInFlight(-1);
+            flight.closesChannel = isLeftToClose();
+        } finally {
+            lock.unlock();
+        }
+        if (placed) {
+            node.engine().callForTurnOrLog();
+        }
+        return true;
+    }
+
+    final boolean withdraw(Flight<?, A> flight) {
+        boolean closes;
+        Mutex lock = lock();
+        try {
+            if (flight.hasEnded) {
+                return false;
+            }
+            flight.hasEnded = true;
+            countInFlight(-1);
+            closes = isLeftToClose();
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
+        if (closes) {
+            closeChannel();
+        }
+        return true;
+    }
+
+    private boolean isLeftToClose() {
+        return closesLast() && isClosed() && inFlight() == 0;
+    }
+
+    @Override
+    protected final boolean mustBeClosed() {
+        return true;
+    }
+
+    @Override
+    protected final @Nullable Runnable shut() {
+        return closesLast() && inFlight() > 0 ? null : this::closeChannel;
+    }
+
+    @Override
+    protected final boolean allowsDiscard() {
+        return false;
+    }
+
+    @Override
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the lock.
+    protected final void cancelCalls(Discards batch) {
+        discards++;
+        if (closesLast() && isClosed()) {
+            batch.later(this::closeChannel);
+        }
+    }
+
+    final void closeChannel() {
+        try {
+            if (ownsChannel) {
+                channel.close();
+            }
+        } catch (Throwable failure) {
+            node.report(null, this, failure);
+        }
+    }
+}

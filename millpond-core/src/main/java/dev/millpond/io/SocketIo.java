@@ -1,0 +1,70 @@
+package dev.millpond.io;
+
+import dev.millpond.Group;
+import dev.millpond.internal.group.Home;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The callback of one connection. The channel allows one read and one write in flight at a time, and they hold no thread.
+ *
+ * @param <A> the type of the operations' attachments
+ */
+public sealed interface SocketIo<A extends @Nullable Object> extends Io<A> permits IoSource.OfSocket {
+    /**
+     * Binds a callback to a channel.
+     *
+     * @param group whose rules the callbacks keep
+     * @param channel the channel, which the object then owns; if this throws, it stays the caller's
+     * @param callback what runs once for each operation
+     * @param <A> the type of the operations' attachments
+     * @return the object, a member of the group until it is closed
+     * @throws java.util.concurrent.RejectedExecutionException if the group is shut down
+     */
+    static <A extends @Nullable Object> SocketIo<A> in(
+            Group group, AsynchronousSocketChannel channel, Consumer<Completion<A>> callback) {
+        var io = new IoSource.OfSocket<A>(Home.of(group), channel, callback);
+        io.join();
+        return io;
+    }
+
+    /**
+     * Returns the channel.
+     *
+     * @return the channel that it was made with
+     */
+    AsynchronousSocketChannel channel();
+
+    /**
+     * Starts to connect.
+     *
+     * @param remote where to
+     * @param attachment what the callback is to get
+     */
+    default void connect(SocketAddress remote, A attachment) {
+        this.<Void>start(attachment, handler -> channel().connect(remote, null, handler));
+    }
+
+    /**
+     * Starts a read.
+     *
+     * @param buffer where the bytes go
+     * @param attachment what the callback is to get
+     */
+    default void read(ByteBuffer buffer, A attachment) {
+        this.<Integer>start(attachment, handler -> channel().read(buffer, null, handler));
+    }
+
+    /**
+     * Starts a write, which may end with bytes left in the buffer.
+     *
+     * @param buffer the bytes
+     * @param attachment what the callback is to get
+     */
+    default void write(ByteBuffer buffer, A attachment) {
+        this.<Integer>start(attachment, handler -> channel().write(buffer, null, handler));
+    }
+}
