@@ -40,7 +40,16 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
             ratio(Workload.BOUNDED_4, Metric.TIME, 2),
             ratio(Workload.PRIORITIES, Metric.TIME, 2),
             new Goal(Workload.VIRTUAL_GROUP, Metric.TIME, Peers.VIRTUAL, new LeastRatio(0.9)),
-            new Goal(Workload.GROUP_FOOTPRINT, Metric.GROUP_BYTES, Peers.ALL, new Under(300)));
+            new Goal(Workload.GROUP_FOOTPRINT, Metric.GROUP_BYTES, Peers.ALL, new Under(300)),
+            new Goal(Workload.WORK_ITEM, Metric.TIME, Peers.ALL, new None()),
+            new Goal(Workload.WORK_ITEM, Metric.ALLOCATED, Peers.ALL, new None()),
+            ratio(Workload.REARM, Metric.TIME, 2),
+            new Goal(Workload.REARM, Metric.ALLOCATED, Peers.NONE, new Under(1)),
+            new Goal(Workload.WAKE_EXACT, Metric.WAKE_UPS, Peers.ALL, new None()),
+            new Goal(Workload.WAKE_WINDOW, Metric.WAKE_UPS, Peers.ALL, new None()),
+            ratio(Workload.SIGNAL, Metric.TIME, 2),
+            ratio(Workload.ECHO, Metric.TIME, 1),
+            ratio(Workload.ECHO_HANDLERS, Metric.TIME, 1));
 
     private static Goal ratio(Workload workload, Metric metric, double least) {
         return new Goal(workload, metric, Peers.ALL, new LeastRatio(least));
@@ -58,7 +67,9 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
         FASTEST(" (fastest peer)"),
         FIFO(" (FIFO peers)"),
         LIFO(" (LIFO peers)"),
-        VIRTUAL(" (virtual threads)");
+        VIRTUAL(" (virtual threads)"),
+        /** For a figure that should be zero, and so has no ratio. */
+        NONE("");
 
         final String suffix;
 
@@ -72,6 +83,7 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
                 case FIFO -> ALL.include(contender) && !LIFO.include(contender);
                 case LIFO -> contender == Contender.FJP_LIFO;
                 case VIRTUAL -> contender == Contender.VIRTUAL;
+                case NONE -> false;
             };
         }
     }

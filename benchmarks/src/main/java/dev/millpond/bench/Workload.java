@@ -1,9 +1,12 @@
 package dev.millpond.bench;
 
 import static dev.millpond.bench.contender.Area.GROUPS;
+import static dev.millpond.bench.contender.Area.IO;
+import static dev.millpond.bench.contender.Area.OBJECTS;
 import static dev.millpond.bench.contender.Area.SIZING;
 import static dev.millpond.bench.contender.Area.TASKS;
 import static dev.millpond.bench.contender.Area.TIMERS;
+import static dev.millpond.bench.contender.Area.WAITS;
 
 import dev.millpond.bench.contender.Area;
 import dev.millpond.bench.contender.Contender;
@@ -14,6 +17,8 @@ import dev.millpond.bench.workload.Sizing;
 import dev.millpond.bench.workload.Throughput;
 import dev.millpond.bench.workload.Trial;
 import dev.millpond.bench.workload.Trickle;
+import dev.millpond.bench.workload.WakeUps;
+import java.time.Duration;
 import java.util.Map;
 import org.openjdk.jmh.runner.RunnerException;
 
@@ -44,7 +49,14 @@ enum Workload {
     BOUNDED_4(GROUPS),
     PRIORITIES(GROUPS),
     VIRTUAL_GROUP(GROUPS),
-    GROUP_FOOTPRINT(GROUPS);
+    GROUP_FOOTPRINT(GROUPS),
+    WORK_ITEM(OBJECTS),
+    REARM(OBJECTS),
+    WAKE_EXACT(OBJECTS),
+    WAKE_WINDOW(OBJECTS),
+    SIGNAL(WAITS),
+    ECHO(IO),
+    ECHO_HANDLERS(IO);
 
     final Area area;
 
@@ -63,6 +75,7 @@ enum Workload {
                     case TPE_ARRAY -> this == BOUNDED_1 || this == BOUNDED_4;
                     case TPE_PRIORITY -> this == PRIORITIES;
                     case VIRTUAL -> this == BLOCK_BURST || this == VIRTUAL_GROUP;
+                    case STPE, FJP_TIMER, NETTY, KAFKA -> area == TIMERS || this == REARM;
                     default -> true;
                 };
     }
@@ -95,6 +108,13 @@ enum Workload {
             case PRIORITIES -> Throughput.priorities(trial);
             case VIRTUAL_GROUP -> Throughput.virtualThreads(trial);
             case GROUP_FOOTPRINT -> Footprint.ofGroup(trial);
+            case WORK_ITEM -> Throughput.workItem(trial);
+            case REARM -> Throughput.rearm(trial);
+            case WAKE_EXACT -> WakeUps.measure(trial, Duration.ZERO);
+            case WAKE_WINDOW -> WakeUps.measure(trial, Duration.ofMillis(50));
+            case SIGNAL -> Throughput.signal(trial);
+            case ECHO -> Throughput.echo(trial, true);
+            case ECHO_HANDLERS -> Throughput.echo(trial, false);
         };
     }
 }

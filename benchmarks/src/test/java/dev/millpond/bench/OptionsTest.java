@@ -58,6 +58,22 @@ class OptionsTest {
     }
 
     @Test
+    void objectsWaitsAndIoHaveTheirOwnPeers() {
+        Options options = parse(Map.of("workloads", "objects,waits,io"));
+        assertThat(options.contendersFor(Workload.REARM)).contains(Contender.STPE, Contender.NETTY, Contender.KAFKA);
+        assertThat(options.contendersFor(Workload.WAKE_WINDOW)).containsExactly(Contender.MILLPOND);
+        assertThat(options.contendersFor(Workload.SIGNAL))
+                .containsExactly(Contender.MILLPOND, Contender.TPE, Contender.FJP_FIFO, Contender.JBOSS);
+        assertThat(options.contendersFor(Workload.ECHO))
+                .containsExactly(
+                        Contender.MILLPOND,
+                        Contender.TPE,
+                        Contender.FJP_FIFO,
+                        Contender.CACHED,
+                        Contender.FIXED_CHANNELS);
+    }
+
+    @Test
     void theVirtualGroupRunsOnlyWhereThereAreVirtualThreads() {
         assertThat(parse(Map.of()).contendersFor(Workload.VIRTUAL_GROUP))
                 .isEqualTo(

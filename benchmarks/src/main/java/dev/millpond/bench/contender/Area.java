@@ -5,5 +5,8 @@ public enum Area {
     TASKS,
     TIMERS,
     SIZING,
-    GROUPS
+    GROUPS,
+    OBJECTS,
+    WAITS,
+    IO
 }

@@ -37,19 +37,23 @@ public enum Contender {
     GUAVA_FJP,
     TPE_ARRAY,
     TPE_PRIORITY,
+    FIXED_CHANNELS,
     VIRTUAL;
 
-    private static final int THREADS = Runtime.getRuntime().availableProcessors();
+    static final int THREADS = Runtime.getRuntime().availableProcessors();
 
     /** Whether this contender does that job on the running JDK. */
     public boolean covers(Area area) {
         return switch (this) {
             case MILLPOND -> true;
-            case TPE, FJP_FIFO, FJP_LIFO, JBOSS, JETTY -> area == Area.TASKS;
-            case STPE, NETTY, KAFKA -> area == Area.TIMERS;
-            case FJP_TIMER ->
-                area == Area.TIMERS && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
-            case FIXED_CPUS, FIXED_64, FIXED_200, FIXED_500, CACHED -> area == Area.SIZING;
+            case TPE, FJP_FIFO -> area == Area.TASKS || area == Area.WAITS || area == Area.IO;
+            case JBOSS -> area == Area.TASKS || area == Area.WAITS;
+            case FJP_LIFO, JETTY -> area == Area.TASKS;
+            case STPE, NETTY, KAFKA -> area == Area.TIMERS || area == Area.OBJECTS;
+            case FJP_TIMER -> STPE.covers(area) && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
+            case FIXED_CPUS, FIXED_64, FIXED_200, FIXED_500 -> area == Area.SIZING;
+            case CACHED -> area == Area.SIZING || area == Area.IO;
+            case FIXED_CHANNELS -> area == Area.IO;
             case SINGLE_THREAD, GUAVA_TPE, GUAVA_FJP, TPE_ARRAY, TPE_PRIORITY -> area == Area.GROUPS;
             case VIRTUAL ->
                 (area == Area.SIZING || area == Area.GROUPS)

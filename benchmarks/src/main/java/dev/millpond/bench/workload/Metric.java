@@ -9,6 +9,8 @@ public enum Metric {
     P99_LATENESS("p99 lateness, us"),
     TIMER_BYTES("bytes per timer"),
     GROUP_BYTES("bytes per group"),
+    ALLOCATED("bytes allocated/op"),
+    WAKE_UPS("wake-ups"),
     ELAPSED("time, ms"),
     PEAK_THREADS("peak threads"),
     LIVE_THREADS("mean live threads"),

@@ -1,9 +1,11 @@
 package dev.millpond.bench.workload;
 
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -77,6 +79,24 @@ public final class Throughput {
         return run(trial, "virtualThreads", 1, trial.scaled(10_000), groupOptions());
     }
 
+    public static Map<Metric, Double> workItem(Trial trial) throws RunnerException {
+        return run(trial, "workItem", 1, trial.scaled(BACKLOG), groupOptions().addProfiler(GCProfiler.class));
+    }
+
+    public static Map<Metric, Double> rearm(Trial trial) throws RunnerException {
+        var options = options().param("armed", Integer.toString(trial.scaled(100_000)));
+        return run(trial, "rearm", 1, trial.scaled(BACKLOG), options.addProfiler(GCProfiler.class));
+    }
+
+    public static Map<Metric, Double> signal(Trial trial) throws RunnerException {
+        return run(trial, "signal", 1, trial.scaled(100_000), groupOptions());
+    }
+
+    public static Map<Metric, Double> echo(Trial trial, boolean withObjects) throws RunnerException {
+        var options = groupOptions().param("withObjects", Boolean.toString(withObjects));
+        return run(trial, "echo", 1, trial.scaled(1_000), options);
+    }
+
     /** These keep both cores busy, and the JIT has more code to get through beside them. */
     private static ChainedOptionsBuilder groupOptions() {
         return options().warmupIterations(3 * WARM_UPS);
@@ -104,6 +124,12 @@ public final class Throughput {
                 .verbosity(VerboseMode.SILENT);
         RunResult result = new Runner(options.build()).runSingle();
         var cpu = Objects.requireNonNull(result.getSecondaryResults().get(CpuProfiler.LABEL));
-        return Map.of(Metric.TIME, 1 / result.getPrimaryResult().getScore(), Metric.CPU, cpu.getScore());
+        Map<Metric, Double> figures = new EnumMap<>(
+                Map.of(Metric.TIME, 1 / result.getPrimaryResult().getScore(), Metric.CPU, cpu.getScore()));
+        var allocated = result.getSecondaryResults().get("gc.alloc.rate.norm");
+        if (allocated != null) {
+            figures.put(Metric.ALLOCATED, allocated.getScore());
+        }
+        return figures;
     }
 }
