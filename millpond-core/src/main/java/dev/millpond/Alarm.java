@@ -8,6 +8,7 @@ import java.time.Instant;
  * thread that arms it. Its runs do not overlap unless its {@link Schedule} says so.
  *
  * <p>Arming it replaces whatever it was armed for, in one step, and allocates nothing. Callbacks that are already pending still run.
+ * To drain a periodic alarm whose runs may take longer than its period, disarm it first, or one is always pending.
  */
 public sealed interface Alarm extends CallbackSource permits AlarmSource {
     /**

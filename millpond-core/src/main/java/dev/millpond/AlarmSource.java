@@ -193,7 +193,7 @@ final class AlarmSource extends Source implements Alarm {
         }
 
         @Override
-        public void run() {
+        protected void call() {
             callback.run();
         }
     }

@@ -130,7 +130,11 @@ final class Bell extends Trigger {
         try {
             if (target <= reading) {
                 // The periods before an arming were never due, but they set the phase.
-                return ring(plan, now, plan.periodNanos == 0 ? 0 : (reading - target) % plan.periodNanos, now);
+                return ring(
+                        plan,
+                        now,
+                        plan.periodNanos == 0 ? 0 : (reading - target) % plan.periodNanos,
+                        time == null ? now : engine().now());
             }
             place(target, time != null, windowOf(plan), now);
         } catch (Throwable outOfMemory) {
@@ -145,8 +149,10 @@ final class Bell extends Trigger {
     }
 
     @Override
-    protected void comeDue(long now, long lateNanos) {
-        long dueAt = Math.max(0, now - lateNanos);
+    protected void comeDue(long collectedAt, long lateNanos) {
+        // The wall clock was read later than that, and a period counted from the earlier reading would end early.
+        long now = isByWallClock() ? engine().now() : collectedAt;
+        long dueAt = isByWallClock() ? now : due();
         for (long seen = putOffTo; seen != FIXED; seen = putOffTo) {
             if (seen > dueAt) {
                 place(seen, false, 0, now);
@@ -178,8 +184,9 @@ final class Bell extends Trigger {
         return placed;
     }
 
+    /** A wake-up at the very end of a period would come a little late, and so merge two ticks. */
     private static long windowOf(Schedule plan) {
-        return plan.periodNanos == 0 ? plan.windowNanos : Math.min(plan.windowNanos, plan.periodNanos - 1);
+        return plan.periodNanos == 0 ? plan.windowNanos : Math.min(plan.windowNanos, plan.periodNanos / 2);
     }
 
     private Engine engine() {

@@ -12,7 +12,9 @@ import java.time.Duration;
  * happens-before a successful drain.
  *
  * <p>Submitting or arming a closed object throws {@link IllegalStateException}, or {@link
- * java.util.concurrent.RejectedExecutionException} if it was its group's shutdown that closed it. Any thread may call any method.
+ * java.util.concurrent.RejectedExecutionException} if it was its group's shutdown that closed it. A callback that goes on to its
+ * next step cannot help racing with a close. So once its own object is closed, such a refusal may end it, and is not reported. Any
+ * thread may call any method.
  */
 public interface CallbackSource extends AutoCloseable {
     /**
@@ -52,7 +54,7 @@ public interface CallbackSource extends AutoCloseable {
 
     /**
      * Closes the object, discards its pending callbacks, and waits for the running ones without interrupting them. Whatever they
-     * use can then be freed. A running callback that submits or arms its own object meanwhile is not refused, but to no effect.
+     * use can then be freed. A running callback that submits or arms its own object meanwhile does so to no effect. An I/O operation is refused.
      *
      * @throws IllegalStateException if it is called by one of the object's callbacks that has not disassociated; nothing has then changed
      * @throws InterruptedException if the caller is interrupted while it waits; the object is closed all the same

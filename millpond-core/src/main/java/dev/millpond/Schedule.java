@@ -114,7 +114,7 @@ public final class Schedule {
      * Follows a calendar of instants, each of which is kept as by {@link #at}.
      *
      * <p>The function is first given the time of the arming, on the arming thread. Then it is given each due time, just before that
-     * run and on its thread. If it then throws, or gives a time that is not later, the {@link ErrorHandler} is told and the alarm is
+     * run and on its thread, or on the thread that discards the run. If it then throws, or gives a time that is not later, the {@link ErrorHandler} is told and the alarm is
      * disarmed.
      *
      * @param next gives the first time after the one that it is given, or null if there is none
@@ -141,7 +141,7 @@ public final class Schedule {
     /**
      * Lets the alarm ring late, so that alarms whose windows overlap share one wake-up.
      *
-     * @param window how much later than due it may ring; zero by default. It ends before the next period begins.
+     * @param window how much later than due it may ring; zero by default. At most half a period of it is used.
      * @return a schedule like this one, with that window
      */
     public Schedule window(Duration window) {

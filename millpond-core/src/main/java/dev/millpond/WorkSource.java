@@ -43,7 +43,7 @@ final class WorkSource extends Source implements Work {
         }
 
         @Override
-        public void run() {
+        protected void call() {
             callback.run();
         }
     }

@@ -33,7 +33,7 @@ public sealed interface Completion<A extends @Nullable Object> permits Flight {
     Object result();
 
     /**
-     * Returns how many bytes were read or written, which may be fewer than the buffer had room for or held.
+     * Returns how many bytes were read or written, which for a read may be fewer than the buffer had room for.
      *
      * @return the count, or -1 at the end of the stream
      * @throws IllegalStateException if the operation failed, which is then the cause, or was not a read or a write

@@ -155,7 +155,7 @@ final class CompletionExecutor extends AbstractExecutorService {
         }
 
         @Override
-        public void run() {
+        protected void call() {
             try {
                 task.run();
             } finally {

@@ -4,7 +4,7 @@ import dev.millpond.Group;
 import dev.millpond.internal.group.Home;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +18,13 @@ public sealed interface FileIo<A extends @Nullable Object> extends Io<A> permits
      *
      * @param group whose rules the callbacks keep
      * @param channel the channel, which the object then owns; if this throws, it stays the caller's
-     * @param callback what runs once for each operation
+     * @param callback what runs once for each operation, and is given this object
      * @param <A> the type of the operations' attachments
      * @return the object, a member of the group until it is closed
      * @throws java.util.concurrent.RejectedExecutionException if the group is shut down
      */
     static <A extends @Nullable Object> FileIo<A> in(
-            Group group, AsynchronousFileChannel channel, Consumer<Completion<A>> callback) {
+            Group group, AsynchronousFileChannel channel, BiConsumer<FileIo<A>, Completion<A>> callback) {
         var io = new IoSource.OfFile<A>(Home.of(group), channel, callback);
         io.join();
         return io;
@@ -49,13 +49,16 @@ public sealed interface FileIo<A extends @Nullable Object> extends Io<A> permits
     }
 
     /**
-     * Starts a write, which may end with bytes left in the buffer.
+     * Starts to write all that remains in a buffer, as one operation.
      *
      * @param buffer the bytes
      * @param position where in the file they begin
      * @param attachment what the callback is to get
      */
     default void write(ByteBuffer buffer, long position, A attachment) {
-        this.<Integer>start(attachment, handler -> channel().write(buffer, position, null, handler));
+        this.<Integer>start(
+                attachment,
+                operation -> Writing.start(
+                        operation, buffer, (done, handler) -> channel().write(buffer, position + done, null, handler)));
     }
 }

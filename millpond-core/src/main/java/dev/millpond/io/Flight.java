@@ -12,6 +12,11 @@ final class Flight<V extends @Nullable Object, A extends @Nullable Object> exten
     private final A attachment;
     private boolean cancelled;
 
+    /** The thread that is inside the call which starts the operation. Only that thread acts on this and the next. */
+    @Nullable
+    Thread starter;
+
+    boolean starterWasInterrupted;
     int discardsBefore;
     boolean hasEnded;
     boolean closesChannel;
@@ -31,11 +36,20 @@ final class Flight<V extends @Nullable Object, A extends @Nullable Object> exten
     @Override
     public void completed(V value, @Nullable Object unused) {
         io.land(this, value, null);
+        noteInterrupt();
     }
 
     @Override
     public void failed(Throwable cause, @Nullable Object unused) {
         io.land(this, null, Arguments.present("cause", cause));
+        noteInterrupt();
+    }
+
+    /** A channel clears the interrupt of a thread that has run a handler, even if that is the starter's, and meant for its task. */
+    void noteInterrupt() {
+        if (starter == Thread.currentThread() && Thread.currentThread().isInterrupted()) {
+            starterWasInterrupted = true;
+        }
     }
 
     @Override
@@ -52,8 +66,8 @@ final class Flight<V extends @Nullable Object, A extends @Nullable Object> exten
     }
 
     @Override
-    public void run() {
-        io.callback.accept(this);
+    protected void call() {
+        io.deliver(this);
     }
 
     @Override

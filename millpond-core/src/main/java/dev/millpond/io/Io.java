@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * starting one throws, the caller gets the exception, and there is no callback.
  *
  * <p>The object owns its channel, and closes it when it is closed or its group shuts down. Operations in flight on a socket then
- * fail. Those on a file are let finish first, unless they have been cancelled.
+ * fail. Those on a file, a wait for a lock too, are let finish first, unless they have been cancelled.
  *
  * @param <A> the type of the operations' attachments
  */
@@ -23,8 +23,11 @@ public sealed interface Io<A extends @Nullable Object> extends CallbackSource
         permits SocketIo, ServerIo, FileIo, IoSource {
     /**
      * Makes an executor for an {@link AsynchronousChannelGroup#withThreadPool channel group} or an {@link AsynchronousFileChannel}, so
-     * that their handlers run on the pool. It never rejects a task or lets one expire: once the group has terminated its tasks run
-     * in the group above, and once the pool has, each on a temporary thread.
+     * that their handlers run on the pool. It never rejects a task or lets one expire: once the group has terminated or been
+     * forced to stop, its tasks run in the group above, and once the pool has, each on a temporary thread.
+     *
+     * <p>The JDK may run a handler inside the call that starts its operation, and so outside the group's rules; an I/O object's
+     * callbacks always keep them. Do not give this to {@code withCachedThreadPool}, which submits tasks that never end.
      *
      * <p>Shutting it down, as a channel group does when it ends, leaves the group alone. It terminates once its own tasks are done.
      *

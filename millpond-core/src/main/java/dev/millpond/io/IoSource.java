@@ -10,6 +10,7 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.AsynchronousServerSocketChannel;
 import java.nio.channels.AsynchronousSocketChannel;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,22 +24,46 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
         implements Io<A> {
     static final class OfSocket<A extends @Nullable Object> extends IoSource<AsynchronousSocketChannel, A>
             implements SocketIo<A> {
-        OfSocket(Home home, AsynchronousSocketChannel channel, Consumer<Completion<A>> callback) {
+        private final BiConsumer<SocketIo<A>, Completion<A>> callback;
+
+        OfSocket(Home home, AsynchronousSocketChannel channel, BiConsumer<SocketIo<A>, Completion<A>> callback) {
             super(home, channel, callback);
+            this.callback = callback;
+        }
+
+        @Override
+        void deliver(Completion<A> completion) {
+            callback.accept(this, completion);
         }
     }
 
     static final class OfServer<A extends @Nullable Object> extends IoSource<AsynchronousServerSocketChannel, A>
             implements ServerIo<A> {
-        OfServer(Home home, AsynchronousServerSocketChannel channel, Consumer<Completion<A>> callback) {
+        private final BiConsumer<ServerIo<A>, Completion<A>> callback;
+
+        OfServer(Home home, AsynchronousServerSocketChannel channel, BiConsumer<ServerIo<A>, Completion<A>> callback) {
             super(home, channel, callback);
+            this.callback = callback;
+        }
+
+        @Override
+        void deliver(Completion<A> completion) {
+            callback.accept(this, completion);
         }
     }
 
     static final class OfFile<A extends @Nullable Object> extends IoSource<AsynchronousFileChannel, A>
             implements FileIo<A> {
-        OfFile(Home home, AsynchronousFileChannel channel, Consumer<Completion<A>> callback) {
+        private final BiConsumer<FileIo<A>, Completion<A>> callback;
+
+        OfFile(Home home, AsynchronousFileChannel channel, BiConsumer<FileIo<A>, Completion<A>> callback) {
             super(home, channel, callback);
+            this.callback = callback;
+        }
+
+        @Override
+        void deliver(Completion<A> completion) {
+            callback.accept(this, completion);
         }
 
         /** A file's operations end by themselves, and closing it under them would lose writes. */
@@ -50,18 +75,18 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
 
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
-    final Consumer<Completion<A>> callback;
     private final C channel;
     private volatile boolean ownsChannel = true;
 
     /** How many discards there have been. An operation is cancelled if there is one before its callback starts. */
     volatile int discards;
 
-    IoSource(Home home, C channel, Consumer<Completion<A>> callback) {
+    IoSource(Home home, C channel, Object callback) {
         super(home, callback);
         this.channel = Arguments.present("channel", channel);
-        this.callback = callback;
     }
+
+    abstract void deliver(Completion<A> completion);
 
     @Override
     protected final String kind() {
@@ -83,7 +108,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     }
 
     @Override
-    public final <V extends @Nullable Object> Operation<V> announce(A attachment) {
+    public final <V extends @Nullable Object> Flight<V, A> announce(A attachment) {
         Flight<V, A> flight = new Flight<>(this, capture(), attachment);
         Mutex lock = lock();
         try {
@@ -101,12 +126,18 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     @Override
     public final <V extends @Nullable Object> void start(A attachment, Consumer<Operation<V>> starter) {
         Arguments.present("starter", starter);
-        Operation<V> operation = announce(attachment);
+        Flight<V, A> flight = announce(attachment);
+        flight.starter = Thread.currentThread();
         try {
-            starter.accept(operation);
+            starter.accept(flight);
         } catch (Throwable failure) {
-            operation.withdraw();
+            flight.withdraw();
             throw failure;
+        } finally {
+            flight.starter = null;
+            if (flight.starterWasInterrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 
@@ -143,8 +174,8 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
             flight.hasEnded = true;
             flight.result = result;
             flight.failure = failure;
+            flight.closesChannel = isLastToEnd();
             countInFlight(-1);
-            flight.closesChannel = isLeftToClose();
         } finally {
             lock.unlock();
         }
@@ -162,20 +193,20 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
                 return false;
             }
             flight.hasEnded = true;
-            countInFlight(-1);
-            closes = isLeftToClose();
+            closes = isLastToEnd();
+            countInFlight(closes ? 0 : -1);
             reviewWithGroup();
         } finally {
             lock.unlock();
         }
         if (closes) {
-            closeChannel();
+            closeChannelInFlight();
         }
         return true;
     }
 
-    private boolean isLeftToClose() {
-        return closesLast() && isClosed() && inFlight() == 0;
+    private boolean isLastToEnd() {
+        return closesLast() && isClosed() && inFlight() == 1;
     }
 
     @Override
@@ -185,7 +216,24 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
 
     @Override
     protected final @Nullable Runnable shut() {
-        return closesLast() && inFlight() > 0 ? null : this::closeChannel;
+        if (closesLast() && inFlight() > 0) {
+            return null;
+        }
+        Runnable close = this::closeChannelInFlight;
+        countInFlight(1);
+        return close;
+    }
+
+    /** Closing counts as an operation, so that nobody sees a drain or the group end before it has. */
+    private void closeChannelInFlight() {
+        closeChannel();
+        Mutex lock = lock();
+        try {
+            countInFlight(-1);
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.millpond.internal.group.Home;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousSocketChannel;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,13 +19,13 @@ public sealed interface SocketIo<A extends @Nullable Object> extends Io<A> permi
      *
      * @param group whose rules the callbacks keep
      * @param channel the channel, which the object then owns; if this throws, it stays the caller's
-     * @param callback what runs once for each operation
+     * @param callback what runs once for each operation, and is given this object
      * @param <A> the type of the operations' attachments
      * @return the object, a member of the group until it is closed
      * @throws java.util.concurrent.RejectedExecutionException if the group is shut down
      */
     static <A extends @Nullable Object> SocketIo<A> in(
-            Group group, AsynchronousSocketChannel channel, Consumer<Completion<A>> callback) {
+            Group group, AsynchronousSocketChannel channel, BiConsumer<SocketIo<A>, Completion<A>> callback) {
         var io = new IoSource.OfSocket<A>(Home.of(group), channel, callback);
         io.join();
         return io;
@@ -59,12 +59,15 @@ public sealed interface SocketIo<A extends @Nullable Object> extends Io<A> permi
     }
 
     /**
-     * Starts a write, which may end with bytes left in the buffer.
+     * Starts to write all that remains in a buffer, as one operation.
      *
      * @param buffer the bytes
      * @param attachment what the callback is to get
      */
     default void write(ByteBuffer buffer, A attachment) {
-        this.<Integer>start(attachment, handler -> channel().write(buffer, null, handler));
+        this.<Integer>start(
+                attachment,
+                operation -> Writing.start(
+                        operation, buffer, (done, handler) -> channel().write(buffer, null, handler)));
     }
 }

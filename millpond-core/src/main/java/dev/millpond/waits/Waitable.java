@@ -9,6 +9,7 @@ import dev.millpond.internal.wait.Readiness;
 import dev.millpond.internal.wait.Target;
 import java.nio.channels.SelectableChannel;
 import java.nio.file.WatchService;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 
 /** Something that a {@link Watch} can wait for. Any number of watches, from any pools, may wait for the same one. */
@@ -20,24 +21,26 @@ public sealed class Waitable permits Event, Permits {
     }
 
     /**
-     * Adapts a stage. A wait that ends early leaves the stage alone.
+     * Adapts a stage, which holds each adapter until it ends, so make one and keep it. A wait that ends early leaves the stage alone.
      *
      * @param stage the stage
      * @return what is signalled for good once the stage has ended, normally or not
      */
     public static Waitable of(CompletionStage<?> stage) {
-        present("stage", stage);
-        return new Waitable(new Latch(stage, () -> false));
+        boolean isJdks = present("stage", stage).getClass() == CompletableFuture.class;
+        return new Waitable(new Latch(stage, () -> isJdks && ((CompletableFuture<?>) stage).isDone()));
     }
 
     /**
-     * Adapts a process. A wait that ends early leaves the process alone.
+     * Adapts a process, by its {@link Process#onExit} stage. The JDK ends that on its common pool, so a wait hears late, or
+     * at its time-out, while that is blocked. A wait that ends early leaves the process alone.
      *
      * @param process the process
      * @return what is signalled for good once the process has exited
      */
     public static Waitable of(Process process) {
-        return new Waitable(new Latch(present("process", process).onExit(), () -> !process.isAlive()));
+        boolean isJdks = present("process", process).getClass().getModule().equals(Process.class.getModule());
+        return new Waitable(new Latch(process.onExit(), () -> isJdks && !process.isAlive()));
     }
 
     /**
@@ -56,7 +59,7 @@ public sealed class Waitable permits Event, Permits {
      * Wakeup.Cause#CLOSED} within a second.
      *
      * @param channel a channel that is not blocking
-     * @param operation one of {@link SelectionKey#OP_ACCEPT}, {@code OP_CONNECT}, {@code OP_READ} and {@code OP_WRITE}
+     * @param operation one of {@link SelectionKey#OP_ACCEPT}, {@code OP_CONNECT}, {@code OP_READ} and {@code OP_WRITE}. Arming for the last two throws {@link IllegalStateException} until a connect has been finished.
      * @return what is signalled while the channel is ready for that
      * @throws IllegalArgumentException if the channel is blocking, now or when a watch is armed, or has no such operation
      */

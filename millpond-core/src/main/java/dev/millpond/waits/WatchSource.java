@@ -3,15 +3,11 @@ package dev.millpond.waits;
 import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Call;
 import dev.millpond.internal.group.Home;
-import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.Source;
-import dev.millpond.internal.group.Timing;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.timer.TimerNode;
-import dev.millpond.internal.timer.Trigger;
 import dev.millpond.internal.wait.Target;
 import dev.millpond.internal.wait.Waiter;
-import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.WallClock;
 import java.nio.file.WatchKey;
 import java.time.Duration;
@@ -20,16 +16,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A watch. Each arming is a {@link Wait}, which its target and its timer hold.
+ * A watch. An arming is a {@link Wait}, which its target and its timer hold. A signalled wait stays with both until its callback
+ * returns, so that arming it again in the same way, as most callbacks do, moves nothing.
  *
- * <p><b>Invariant.</b> A wait ends by ceasing to be {@code current}, under the group's lock, and its callback is queued in the same
- * step. So a signal, a time-out, a disarm and a close agree on which came first. A wait is linked and timed only while it has not
- * ended, each under the lock that unlinks it afterwards.
+ * <p><b>Invariant.</b> A wait's phase changes under the group's lock, and its callback is queued in the same step. So a signal, a
+ * time-out, a disarm and a close agree on which came first. A wait is linked and timed only while it is armed, each under the lock
+ * that unlinks it once it is over.
  */
 final class WatchSource extends Source implements Watch {
-    private static final Object TIMED_OUT = new Object();
-
     private final Consumer<Wakeup> callback;
+
+    /** The wait that is not over, if there is one. */
     private volatile @Nullable Wait current;
 
     WatchSource(Home home, Consumer<Wakeup> callback) {
@@ -64,61 +61,96 @@ final class WatchSource extends Source implements Watch {
     private void arm(Waitable waitable, long time, boolean byWallClock, boolean once, long now) {
         Target target = Arguments.present("waitable", waitable).target;
         target.check();
-        Wait wait = new Wait(waitable, capture(), !once && time != TimerNode.NEVER);
-        Wait replaced;
+        Object context = capture();
+        Wait last;
+        Wait wait;
         Mutex lock = lock();
         try {
             if (!admits()) {
                 return;
             }
-            replaced = current;
-            if (replaced == null) {
-                expect(1);
+            last = current;
+            wait = last != null && !once && last.canGoOn(waitable, context, time, byWallClock)
+                    ? last
+                    : new Wait(this, node, waitable, context, !once && time != TimerNode.NEVER, byWallClock);
+            expect(1);
+            if (wait != last) {
+                end();
+                current = wait;
             }
-            current = wait;
+            wait.arm(time);
         } finally {
             lock.unlock();
         }
-        if (replaced != null) {
-            replaced.unlink();
+        if (last != null && wait != last) {
+            last.unlink();
         }
         try {
             target.add(wait, once);
-            if (once && wait.accept(TIMED_OUT)) {
+            if (once && accept(wait, Wait.TIMED_OUT)) {
                 wait.wake();
-            } else if (wait.timeout != null && !wait.hasEnded()) {
-                wait.timeout.arm(time, byWallClock, now);
+            } else if (wait != last) {
+                wait.startTimer(time, now);
             }
         } catch (Throwable failure) {
-            disarm(wait);
+            end(wait, Wait.ARMED);
             throw failure;
         }
     }
 
-    @Override
-    public boolean disarm() {
-        return disarm(null);
-    }
-
-    /** Ends the current wait, if it is the given one or none is given. */
-    private boolean disarm(@Nullable Wait only) {
-        Wait ended;
+    /** Queues a wait's callback if it is armed, and returns whether it was. */
+    boolean accept(Wait wait, Object token) {
         Mutex lock = lock();
         try {
-            ended = only == null || only == current ? end() : null;
-            reviewWithGroup();
+            return acceptLocked(wait, token);
         } finally {
             lock.unlock();
         }
-        if (ended != null) {
-            ended.unlink();
+    }
+
+    /** Times a wait out if its deadline is no later than the time that has come. Returns its later one, or else {@code NEVER}. */
+    long timeOut(Wait wait, long time) {
+        Mutex lock = lock();
+        try {
+            if (wait.phase == Wait.ARMED && wait.deadline > time) {
+                return wait.deadline;
+            }
+            acceptLocked(wait, wait.waitable.target.isSignalledUnannounced() ? wait : Wait.TIMED_OUT);
+            wait.isTimed = false;
+            return TimerNode.NEVER;
+        } finally {
+            lock.unlock();
         }
-        return ended != null;
+    }
+
+    private boolean acceptLocked(Wait wait, Object token) {
+        if (wait.phase != Wait.ARMED) {
+            return false;
+        }
+        wait.needsWorker = enqueue(new Ending(wait, token), 1);
+        if (token == Wait.TIMED_OUT) {
+            end();
+        } else {
+            wait.phase = Wait.SIGNALLED;
+            expect(-1);
+        }
+        return true;
+    }
+
+    @Override
+    public boolean disarm() {
+        return end(null, Wait.ARMED);
     }
 
     @Override
     public boolean isArmed() {
-        return current != null;
+        Mutex lock = lock();
+        try {
+            Wait wait = current;
+            return wait != null && wait.phase == Wait.ARMED;
+        } finally {
+            lock.unlock();
+        }
     }
 
     @Override
@@ -127,109 +159,35 @@ final class WatchSource extends Source implements Watch {
         return ended == null ? null : ended::unlink;
     }
 
+    /** Ends and unlinks the given wait, or any, if it is in the given phase. Returns whether it was. */
+    private boolean end(@Nullable Wait only, int from) {
+        Wait wait;
+        Mutex lock = lock();
+        try {
+            wait = current;
+            if (wait == null || wait.phase != from || (only != null && only != wait)) {
+                return false;
+            }
+            end();
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
+        wait.unlink();
+        return true;
+    }
+
     private @Nullable Wait end() {
         Wait ended = current;
         if (ended != null) {
             current = null;
-            expect(-1);
+            expect(ended.phase == Wait.ARMED ? -1 : 0);
+            ended.phase = Wait.OVER;
         }
         return ended;
     }
 
-    private final class Wait extends Waiter {
-        final Waitable waitable;
-        final @Nullable Object context;
-        final @Nullable Timeout timeout;
-
-        /** Belongs to the thread whose signal was accepted. */
-        private boolean needsWorker;
-
-        Wait(Waitable waitable, @Nullable Object context, boolean timed) {
-            this.waitable = waitable;
-            this.context = context;
-            this.timeout = timed ? new Timeout(this, node) : null;
-        }
-
-        @Override
-        protected boolean accept(Object token) {
-            Mutex lock = lock();
-            try {
-                if (hasEnded()) {
-                    return false;
-                }
-                needsWorker = enqueue(new Ending(this, token), 1);
-                end();
-                return true;
-            } finally {
-                lock.unlock();
-            }
-        }
-
-        @Override
-        protected void wake() {
-            if (needsWorker) {
-                engine().callForTurnOrLog();
-            }
-        }
-
-        @Override
-        protected boolean hasEnded() {
-            return current != this;
-        }
-
-        @Override
-        protected Engine engine() {
-            return node.engine();
-        }
-
-        void unlink() {
-            waitable.target.remove(this);
-            cancelTimeout();
-        }
-
-        void cancelTimeout() {
-            if (timeout != null) {
-                timeout.disarm();
-            }
-        }
-    }
-
-    private static final class Timeout extends Trigger {
-        private final Wait wait;
-
-        Timeout(Wait wait, Node node) {
-            super(node, node.engine().backlog.timers, Timing.stripeFor(node));
-            this.wait = wait;
-        }
-
-        void arm(long time, boolean byWallClock, long now) {
-            lock();
-            try {
-                if (!wait.hasEnded()) {
-                    place(time, byWallClock, 0, now);
-                }
-            } finally {
-                wait.engine().noteChange(unlock());
-            }
-        }
-
-        void disarm() {
-            lock();
-            try {
-                remove();
-            } finally {
-                wait.engine().noteChange(unlock());
-            }
-        }
-
-        /** Whoever collects timers sees to it that a worker comes. */
-        @Override
-        protected void comeDue(long now, long lateNanos) {
-            wait.accept(TIMED_OUT);
-        }
-    }
-
-    /** The callback of a wait that has ended. It unlinks the wait, which whoever ended it could not do under the lock that it held. */
+    /** The callback of a wait. It unlinks the wait, which whoever queued it could not do under the lock that it held. */
     final class Ending extends Call implements Wakeup {
         private final Wait wait;
         private final Object token;
@@ -247,29 +205,35 @@ final class WatchSource extends Source implements Watch {
 
         @Override
         protected void prepare() {
-            if (token == TIMED_OUT) {
-                wait.waitable.target.remove(wait);
-            } else {
-                wait.cancelTimeout();
+            if (token == Wait.TIMED_OUT) {
+                wait.unlink();
+            }
+        }
+
+        @Override
+        protected void finish() {
+            if (wait.phase == Wait.SIGNALLED) {
+                end(wait, Wait.SIGNALLED);
             }
         }
 
         @Override
         protected void discarded() {
             prepare();
+            finish();
             if (cause() == Cause.SIGNALLED) {
                 wait.waitable.target.giveBack(token);
             }
         }
 
         @Override
-        public void run() {
+        protected void call() {
             callback.accept(this);
         }
 
         @Override
         public Cause cause() {
-            return token == TIMED_OUT ? Cause.TIMED_OUT : token == Waiter.CLOSED ? Cause.CLOSED : Cause.SIGNALLED;
+            return token == Wait.TIMED_OUT ? Cause.TIMED_OUT : token == Waiter.CLOSED ? Cause.CLOSED : Cause.SIGNALLED;
         }
 
         @Override

@@ -84,7 +84,7 @@ public final class EchoServer {
         private final SocketIo<Boolean> io;
 
         OnObject(Pool pool, AsynchronousSocketChannel channel) {
-            this.io = SocketIo.in(pool, channel, this::completed);
+            this.io = SocketIo.in(pool, channel, (io, done) -> completed(done));
         }
 
         private void completed(Completion<Boolean> done) {

@@ -16,6 +16,9 @@ public abstract class Call extends Chain.Link<Call> implements Runnable {
     /** How many runs it stands for. Repeating one call is what spares a work item any allocation. */
     long pending;
 
+    /** Whether one of those runs has started. The rest then take turns, or an alarm that falls behind would starve every other. */
+    boolean hasRun;
+
     @Nullable
     Call behind;
 
@@ -36,6 +39,24 @@ public abstract class Call extends Chain.Link<Call> implements Runnable {
 
     /** Is called on the thread that is about to run it, even if its context then cannot be entered. */
     protected void prepare() {}
+
+    /** Calls the user's code. */
+    protected abstract void call();
+
+    /** A callback that goes on to the next operation cannot help racing with a close, so being refused then is no failure. */
+    @Override
+    public final void run() {
+        try {
+            call();
+        } catch (RuntimeException failure) {
+            if (!(failure instanceof ClosedRefusal) || !(source.isClosed() || source.node.isShutdown())) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Is called on that thread afterwards, before a drain can return. */
+    protected void finish() {}
 
     /** Is called, with no lock held, once it has been discarded. It must not throw. */
     protected void discarded() {}

@@ -73,7 +73,7 @@ final class Dismissal {
             source.pop();
             discards.later(call::discarded);
         }
-        members.unlisted -= discarded;
+        members.countPending(-discarded);
         Counts.add(node, Outcome.CANCELLED, discarded);
         node.engine().totals.count(Outcome.CANCELLED, discarded);
         discards.addObject(Kind.CALLBACKS, node, source);

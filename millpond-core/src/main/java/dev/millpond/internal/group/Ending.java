@@ -61,6 +61,7 @@ public final class Ending {
                 node.awaited = true;
                 countClosing(node, 1);
             }
+            node.forced |= stop.interrupts();
             Dismissal.applyToMembers(node, Source.State.CLOSED_WITH_GROUP, stop.discardsAll(), discards);
             discard(node, node.removeIf(stop::discardsPending), discards);
             if (node.agenda != null) {
@@ -121,8 +122,14 @@ public final class Ending {
         }
     }
 
-    /** Returns whether a node can still run a callback. A pool's own can for as long as the pool lives. The caller holds the lock. */
+    /**
+     * Returns whether a node takes a channel's completion, as a pool's own does for as long as the pool lives. One that has been forced
+     * to stop takes them only while objects wait for some, or a chain of handlers could keep it going. The caller holds the lock.
+     */
     static boolean prolong(Node node) {
+        if (node.forced && (node.isRoot() ? node.engine().underway.isNone() : node.inFlight == 0)) {
+            return false;
+        }
         if (node.isRoot() && node.isTerminated() && node.engine().crew.unlessEnded(() -> countClosing(node, 1))) {
             node.phase = Node.CLOSING;
         }

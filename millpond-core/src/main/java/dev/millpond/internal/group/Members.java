@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * listed call counts as one of the node's {@code due}. A call that is not listed is behind one that is listed or running.
  */
 final class Members {
+    private static final long EXEMPTION_STEP = 1024;
+
     private final Node node;
 
     /** The objects that are open, or have callbacks to come or running. */
@@ -23,6 +25,9 @@ final class Members {
 
     /** The pending callbacks that the node's counts leave out. */
     long unlisted;
+
+    /** How many of those the pool has been told not to count against its limit. */
+    private long exempted;
 
     /** The armed waits and the operations in flight. Only an outside event ends these, so the pool must hold the group. */
     int expected;
@@ -48,7 +53,7 @@ final class Members {
     void list(Call call) {
         call.source.listing = this;
         try {
-            if (call.dueAt() != Call.UNTIMED) {
+            if (!call.hasRun && call.dueAt() != Call.UNTIMED) {
                 call.source.listing = node.agenda().add(call, call.dueAt());
             }
         } catch (OutOfMemoryError fullHeap) {
@@ -80,6 +85,15 @@ final class Members {
     Call next() {
         hasNextTurn = !hasNextTurn;
         return !hasNextTurn || node.ownPending() == readyCount ? ready.first() : null;
+    }
+
+    /** Counts callbacks that are queued or taken. A flood of them must not have the pool refuse tasks. */
+    void countPending(long change) {
+        unlisted += change;
+        if (Math.abs(unlisted - exempted) >= EXEMPTION_STEP || (unlisted == 0 && exempted != 0)) {
+            node.engine().backlog.intake.exempt(unlisted - exempted);
+            exempted = unlisted;
+        }
     }
 
     void expect(int change) {

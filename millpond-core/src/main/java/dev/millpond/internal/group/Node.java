@@ -73,6 +73,9 @@ public final class Node extends Owner {
     boolean held;
     boolean awaited;
 
+    /** Whether its running callbacks have been told to stop. */
+    boolean forced;
+
     // Each is made when it is needed, and all but the children, the members and the counts are dropped again.
     @Nullable
     Line line;

@@ -122,7 +122,9 @@ public abstract class Occupant extends Turn {
             node.engine().totals.count(Outcome.FAILED, 1);
             return Outcome.FAILED;
         }
-        return runTask(thread, dressed);
+        Outcome outcome = runTask(thread, dressed);
+        call.finish();
+        return outcome;
     }
 
     private @Nullable Outcome runTask(Seat thread, Runnable callback) {

@@ -44,6 +44,9 @@ public final class Rest {
         int rests;
         Mutex lock = node.lock();
         try {
+            if (source.isIdle()) {
+                return true;
+            }
             rests = source.rests;
             if (nanos == Long.MAX_VALUE && (source.first != null || source.inFlight > 0) && SelfWaits.holdsUp(node)) {
                 throw new IllegalStateException(

@@ -126,8 +126,8 @@ public abstract class Source extends Chain.Link<Source> {
 
     protected final RuntimeException refusal() {
         return state == State.CLOSED_WITH_GROUP
-                ? new RejectedExecutionException(node.label() + " is shut down, which has closed its " + label())
-                : new IllegalStateException("The " + label() + " is closed; make another");
+                ? new ClosedRefusal.ShutDown(node.label() + " is shut down, which has closed its " + label())
+                : new ClosedRefusal.Closed("The " + label() + " is closed; make another");
     }
 
     /** Queues runs of a call, and returns whether a worker must be called. The caller holds the lock. If this throws, nothing has changed. */
@@ -153,7 +153,7 @@ public abstract class Source extends Chain.Link<Source> {
             last = call;
         }
         call.pending += runs;
-        members.unlisted += runs;
+        members.countPending(runs);
         Admission.countAccepted(node, runs);
         return placed;
     }
@@ -163,7 +163,8 @@ public abstract class Source extends Chain.Link<Source> {
         Call call = Objects.requireNonNull(first);
         Members members = Members.of(node);
         members.unlist(call);
-        members.unlisted--;
+        members.countPending(-1);
+        call.hasRun = true;
         if (--call.pending == 0) {
             pop();
         }

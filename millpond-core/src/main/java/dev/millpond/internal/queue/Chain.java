@@ -29,6 +29,11 @@ public final class Chain<T extends Chain.Link<T>> {
         return first == null;
     }
 
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isLast(T element) {
+        return last == element;
+    }
+
     public void add(T element) {
         element.previous = last;
         if (last == null) {

@@ -51,6 +51,15 @@ public abstract class Trigger extends TimerNode {
         home.fire(this, now);
     }
 
+    /** Returns the time that it was last placed for. */
+    protected final long due() {
+        return due;
+    }
+
+    protected final boolean isByWallClock() {
+        return byWallClock;
+    }
+
     public final void lock() {
         home.stripe.lock();
     }

@@ -44,7 +44,10 @@ public record Keys(WatchService service) implements Target {
     @Override
     public void giveBack(Object token) {
         if (token instanceof WatchKey key) {
-            withFeed(feed -> feed.offer(key));
+            withFeed(feed -> {
+                feed.offer(key);
+                feed.rouse();
+            });
         }
     }
 
@@ -83,7 +86,9 @@ public record Keys(WatchService service) implements Target {
             boolean wasIdle = waiters.isEmpty();
             waiters.add(waiter);
             try {
-                WatchKey ready = spare.isEmpty() ? service.poll() : spare.poll();
+                // The service first, which is how a close shows.
+                WatchKey ready = service.poll();
+                ready = ready == null ? spare.poll() : ready;
                 if (ready != null) {
                     offer(ready);
                 }
@@ -109,8 +114,20 @@ public record Keys(WatchService service) implements Target {
             } finally {
                 // A key with events goes back into the service's queue.
                 if (!taken && !key.reset()) {
-                    spare.add(key);
+                    keepUnlessClosed(key);
                 }
+            }
+        }
+
+        private void keepUnlessClosed(WatchKey key) {
+            spare.add(key);
+            try {
+                WatchKey other = service.poll();
+                if (other != null && !other.reset()) {
+                    spare.add(other);
+                }
+            } catch (ClosedWatchServiceException closed) {
+                spare.clear();
             }
         }
 

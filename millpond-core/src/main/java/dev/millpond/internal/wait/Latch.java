@@ -7,7 +7,7 @@ import java.util.function.BooleanSupplier;
 public final class Latch extends Signals {
     private final BooleanSupplier hasEnded;
 
-    /** Follows a stage. Since that may lag behind what it stands for, {@code hasEnded} is asked too, at each arming. */
+    /** Follows a stage. Since that may lag behind what it stands for, {@code hasEnded} is asked too. It must be quick, and not user code. */
     public Latch(CompletionStage<?> stage, BooleanSupplier hasEnded) {
         super(0, 1, true, false);
         this.hasEnded = hasEnded;
@@ -16,8 +16,13 @@ public final class Latch extends Signals {
 
     @Override
     public void check() {
-        if (hasEnded.getAsBoolean()) {
+        if (isSignalledUnannounced()) {
             release(1);
         }
+    }
+
+    @Override
+    public boolean isSignalledUnannounced() {
+        return hasEnded.getAsBoolean();
     }
 }

@@ -83,8 +83,14 @@ final class Poller {
         lock.lock();
         try {
             Entry entry = entries.get(target.channel());
-            if (entry != null && entry.operations.remove(waiter) != null && entry.operations.isEmpty()) {
-                drop(entry);
+            if (entry == null || entry.operations.remove(waiter) == null) {
+                return;
+            }
+            // Any other interest that is left over costs one idle wake-up, but one in connecting would spin.
+            if (entry.operations.isEmpty()
+                    || (target.operation() == SelectionKey.OP_CONNECT
+                            && !entry.operations.containsValue(SelectionKey.OP_CONNECT))) {
+                deliver(entry, 0, Readiness.READY);
                 requireNonNull(selector).wakeup();
             }
         } finally {
@@ -206,10 +212,7 @@ final class Poller {
                 }
                 if (now - sweptAt >= MILLISECONDS.toNanos(SWEEP_MILLIS)) {
                     sweptAt = now;
-                    entries.values().stream()
-                            .filter(entry -> !entry.channel.isOpen())
-                            .toList()
-                            .forEach(entry -> deliver(entry, -1, Waiter.CLOSED));
+                    List.copyOf(entries.values()).forEach(this::sweep);
                 }
                 if (!entries.isEmpty()) {
                     return unregistered.isEmpty() ? SWEEP_MILLIS : 0;
@@ -222,6 +225,14 @@ final class Poller {
                 return -1;
             } finally {
                 lock.unlock();
+            }
+        }
+
+        private void sweep(Entry entry) {
+            if (!entry.channel.isOpen()) {
+                deliver(entry, -1, Waiter.CLOSED);
+            } else if ((entry.interest & SelectionKey.OP_CONNECT) != 0 && Readiness.isConnected(entry.channel)) {
+                deliver(entry, SelectionKey.OP_CONNECT, Readiness.READY);
             }
         }
 

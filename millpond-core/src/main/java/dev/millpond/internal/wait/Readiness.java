@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 
 /** A channel's being ready for one operation. No wait uses that up, so each pool's {@link Poller} looks for itself. */
 public record Readiness(SelectableChannel channel, int operation) implements Target {
@@ -15,15 +17,27 @@ public record Readiness(SelectableChannel channel, int operation) implements Tar
             throw new IllegalArgumentException(
                     "A " + channel.getClass().getSimpleName() + " never becomes ready for that operation");
         }
-        check(channel);
+        requireNonBlocking(channel);
     }
 
     @Override
     public void check() {
-        check(channel);
+        requireNonBlocking(channel);
+        if (operation != SelectionKey.OP_CONNECT
+                && channel instanceof SocketChannel socket
+                && socket.isOpen()
+                && socket.isConnectionPending()) {
+            throw new IllegalStateException(
+                    "The channel is still connecting; wait for OP_CONNECT and call finishConnect() first");
+        }
     }
 
-    private static void check(SelectableChannel channel) {
+    /** A selector does not report that a connected channel is ready to connect, and instead returns at once with nothing. */
+    static boolean isConnected(SelectableChannel channel) {
+        return channel instanceof SocketChannel socket && socket.isOpen() && socket.isConnected();
+    }
+
+    private static void requireNonBlocking(SelectableChannel channel) {
         if (channel.isOpen() && channel.isBlocking()) {
             throw new IllegalArgumentException(
                     "channel must not be blocking; call configureBlocking(false) on " + channel);
@@ -33,7 +47,9 @@ public record Readiness(SelectableChannel channel, int operation) implements Tar
     @Override
     public void add(Waiter waiter, boolean once) {
         try {
-            if (once) {
+            if (operation == SelectionKey.OP_CONNECT && isConnected(channel)) {
+                waiter.deliver(READY);
+            } else if (once) {
                 test(waiter);
             } else {
                 Poller.of(waiter.engine()).add(this, waiter);

@@ -74,7 +74,9 @@ public class Signals implements Target {
                     wake(toWake);
                     toWake = waiter;
                 }
-                waiters.remove(waiter);
+                if (count > 0 || !waiter.mayLinger() || !waiters.isLast(waiter)) {
+                    waiters.remove(waiter);
+                }
             }
             return true;
         } finally {
@@ -105,7 +107,8 @@ public class Signals implements Target {
             if (count > 0) {
                 accepted = waiter.accept(SIGNAL);
                 count -= accepted && usedUp ? 1 : 0;
-            } else if (!once && !waiter.hasEnded()) {
+            } else if (!once && !waiter.hasEnded() && !waiters.isLast(waiter)) {
+                waiters.remove(waiter);
                 waiters.add(waiter);
             }
         } finally {

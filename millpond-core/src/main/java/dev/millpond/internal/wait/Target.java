@@ -5,6 +5,11 @@ public interface Target {
     /** Throws if it cannot be waited for as it is now. */
     default void check() {}
 
+    /** Returns true if it is signalled for good, though its waiters may not have heard yet. Any lock may be held. */
+    default boolean isSignalledUnannounced() {
+        return false;
+    }
+
     /** Offers the waiter a signal if there is one, and otherwise keeps it for the next, unless it has ended or is {@code once}. */
     void add(Waiter waiter, boolean once);
 

@@ -19,6 +19,11 @@ public abstract class Waiter extends Chain.Link<Waiter> {
     /** Returns whether the wait has ended. Whoever ends it does so before removing it from its target. */
     protected abstract boolean hasEnded();
 
+    /** Returns whether the wait may be left with its target after accepting a signal, since it will be added again or removed. */
+    protected boolean mayLinger() {
+        return false;
+    }
+
     /** Returns the pool whose threads may serve this wait. */
     protected Engine engine() {
         throw new UnsupportedOperationException("A thread can wait only for an event or for permits");

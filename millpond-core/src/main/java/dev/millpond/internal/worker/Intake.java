@@ -43,6 +43,11 @@ public final class Intake {
         }
     }
 
+    /** Leaves accepted callbacks out of the count, or with a negative number, ends that. */
+    public void exempt(long callbacks) {
+        bulk.add(-callbacks);
+    }
+
     private void reserve(int tasks) {
         if (!limit.reserve(tasks)) {
             full = true;

@@ -17,6 +17,10 @@ public final class Underway {
         ended.incrementAndGet();
     }
 
+    public boolean isNone() {
+        return ended.get() == begun.get();
+    }
+
     /** Returns whether the tasks were idle at some moment, with nothing under way then. */
     boolean isIdleWith(Accounts tasks) {
         long endedBefore = ended.get();
