@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
@@ -21,8 +23,18 @@ import org.junit.jupiter.api.function.Executable;
 /** Compiles a snippet as the body of a method, and runs it. */
 final class SnippetRunner {
     private static final String CLASS_NAME = "Block";
-    private static final String IMPORTS =
-            "import dev.millpond.*; import java.time.*; import java.util.*; import java.util.concurrent.*;";
+    private static final String IMPORTS = Stream.of(
+                    "dev.millpond",
+                    "dev.millpond.io",
+                    "dev.millpond.waits",
+                    "java.net",
+                    "java.nio",
+                    "java.nio.channels",
+                    "java.nio.file",
+                    "java.time",
+                    "java.util",
+                    "java.util.concurrent")
+            .collect(Collectors.joining(".*; import ", "import ", ".*;"));
     private static final String OPENING = "public class " + CLASS_NAME + " implements " + Executable.class.getName()
             + " { public void execute() throws Exception { ";
     private static final Pattern LEADING_IMPORTS = Pattern.compile("\\A(?:[ \\t]*(?:import\\s.*|//.*)?\\n)*");
