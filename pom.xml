@@ -8,7 +8,7 @@
   <packaging>pom</packaging>
 
   <name>Millpond</name>
-  <description>One pool for tasks and timers.</description>
+  <description>One pool for tasks, timers, waits and I/O completions.</description>
 
   <licenses>
     <license>
@@ -20,6 +20,7 @@
   <modules>
     <module>millpond-core</module>
     <module>millpond-testkit</module>
+    <module>millpond-cron</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>
@@ -41,6 +42,11 @@
       <dependency>
         <groupId>dev.millpond</groupId>
         <artifactId>millpond-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millpond</groupId>
+        <artifactId>millpond-cron</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,6 +25,7 @@ final class SnippetRunner {
     private static final String CLASS_NAME = "Block";
     private static final String IMPORTS = Stream.of(
                     "dev.millpond",
+                    "dev.millpond.cron",
                     "dev.millpond.io",
                     "dev.millpond.waits",
                     "java.net",

@@ -1,0 +1,5 @@
+/** Schedules from cron expressions. */
+@NullMarked
+package dev.millpond.cron;
+
+import org.jspecify.annotations.NullMarked;
