@@ -192,6 +192,9 @@ final class WatchSource extends Source implements Watch {
         private final Wait wait;
         private final Object token;
 
+        /** Stays false if it is discarded, or its context cannot be entered. */
+        private boolean reported;
+
         private Ending(Wait wait, Object token) {
             super(WatchSource.this, wait.context);
             this.wait = wait;
@@ -215,19 +218,20 @@ final class WatchSource extends Source implements Watch {
             if (wait.phase == Wait.SIGNALLED) {
                 end(wait, Wait.SIGNALLED);
             }
+            if (!reported && cause() == Cause.SIGNALLED) {
+                wait.waitable.target.giveBack(token);
+            }
         }
 
         @Override
         protected void discarded() {
             prepare();
             finish();
-            if (cause() == Cause.SIGNALLED) {
-                wait.waitable.target.giveBack(token);
-            }
         }
 
         @Override
         protected void call() {
+            reported = true;
             callback.accept(this);
         }
 
