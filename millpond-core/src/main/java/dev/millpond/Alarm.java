@@ -7,7 +7,7 @@ import java.time.Instant;
  * A timer that can be armed any number of times, from {@link Group#alarm}. It never rings early, and its callback never runs on the
  * thread that arms it. Its runs do not overlap unless its {@link Schedule} says so.
  *
- * <p>Arming it replaces whatever it was armed for, in one step, and allocates nothing. Callbacks that are already pending still run.
+ * <p>Arming it replaces whatever it was armed for, in one step, and allocates nothing beyond the wall clock's readings and a callback that is due at once. Callbacks that are already pending still run.
  * To drain a periodic alarm whose runs may take longer than its period, disarm it first, or one is always pending.
  */
 public sealed interface Alarm extends CallbackSource permits AlarmSource {

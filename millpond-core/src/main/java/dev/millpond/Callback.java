@@ -59,7 +59,7 @@ public sealed interface Callback permits RunningCallback {
 
     /**
      * Registers something to close on this thread once the callback has returned or thrown, and before a drain or its job says
-     * so. The last one registered is closed first. What one throws goes to the {@link ErrorHandler}, and the others still run.
+     * so. The last one registered is closed first, after any {@link ContextHook}'s context has been left. What one throws goes to the {@link ErrorHandler}, and the others still run.
      *
      * @param action such as {@code lock::unlock}
      */

@@ -35,7 +35,7 @@ final class CompletionExecutor extends AbstractExecutorService {
                 executeLate(task);
             }
         } catch (Throwable outOfMemory) {
-            finish();
+            countFinished();
             throw outOfMemory;
         }
     }
@@ -53,7 +53,7 @@ final class CompletionExecutor extends AbstractExecutorService {
                 .start();
     }
 
-    private void finish() {
+    private void countFinished() {
         if (unfinished.decrementAndGet() == 0 && shutdown) {
             terminated.countDown();
         }
@@ -159,7 +159,7 @@ final class CompletionExecutor extends AbstractExecutorService {
             try {
                 task.run();
             } finally {
-                finish();
+                countFinished();
             }
         }
     }

@@ -22,8 +22,13 @@ final class Dispatch {
 
     /** Places the runners that a change to this node allows. Returns whether any of them needs a worker called. */
     static boolean run(Node changed) {
+        boolean needsWorker = false;
+        if (lacksRunner(changed) && hasClearWay(changed)) {
+            place(changed);
+            needsWorker = changed.rules.usesWorkers();
+        }
         Node top = enlist(changed);
-        boolean needsWorker = top.children != null && Inversion.resolve(changed);
+        needsWorker |= top.children != null && Inversion.resolve(changed);
         while (wantedRank(top) != ABSENT) {
             Node node = descend(top);
             try {
@@ -101,6 +106,16 @@ final class Dispatch {
             node.rankInTurnstile = up.children.turnstile.move(node, node.rankInTurnstile, wantedRank(node));
             node = up;
         }
+    }
+
+    /** Returns whether a node would pass straight through the turnstiles, which it can then be spared. */
+    private static boolean hasClearWay(Node from) {
+        for (Node node = from; node != null; node = node.up()) {
+            if (!hasPlace(node) || (node.children != null && !node.children.turnstile.isEmpty())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Follows the turnstiles down to whoever is next. */
