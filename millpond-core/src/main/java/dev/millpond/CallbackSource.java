@@ -13,7 +13,7 @@ import java.time.Duration;
  *
  * <p>Submitting or arming a closed object throws {@link IllegalStateException}, or {@link
  * java.util.concurrent.RejectedExecutionException} if it was its group's shutdown that closed it. A callback that goes on to its
- * next step cannot help racing with a close. So once its own object is closed, such a refusal may end it, and is not reported. Any
+ * next step cannot help racing with a close. So once its own object is closed, such a refusal from an object of its group may end it, and is not reported. Any
  * thread may call any method.
  */
 public interface CallbackSource extends AutoCloseable {

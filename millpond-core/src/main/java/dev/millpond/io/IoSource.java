@@ -81,6 +81,9 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     /** How many discards there have been. An operation is cancelled if there is one before its callback starts. */
     volatile int discards;
 
+    /** Whether an operation has been announced since the last of them. Guarded by the lock. */
+    private boolean hasUncancelled;
+
     IoSource(Home home, C channel, Object callback) {
         super(home, callback);
         this.channel = Arguments.present("channel", channel);
@@ -117,6 +120,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
             }
             countInFlight(1);
             flight.discardsBefore = discards;
+            hasUncancelled = true;
         } finally {
             lock.unlock();
         }
@@ -216,7 +220,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
 
     @Override
     protected final @Nullable Runnable shut() {
-        if (closesLast() && inFlight() > 0) {
+        if (closesLast() && inFlight() > 0 && hasUncancelled) {
             return null;
         }
         Runnable close = this::closeChannelInFlight;
@@ -245,6 +249,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the lock.
     protected final void cancelCalls(Discards batch) {
         discards++;
+        hasUncancelled = false;
         if (closesLast() && isClosed()) {
             batch.later(this::closeChannel);
         }

@@ -23,11 +23,14 @@ final class Wait extends Waiter {
     private final Engine engine;
     private final @Nullable Timeout timeout;
     private final boolean byWallClock;
+    private final boolean once;
 
     // Written under the group's lock. An enum would cost the collector's barrier for each change.
     volatile int phase;
     long deadline;
-    boolean needsWorker;
+
+    /** Whether it is armed again and its target has yet to be asked, which comes before any time-out. */
+    volatile boolean isRejoining;
 
     /** Whether the timer is set, for the deadline or earlier. It becomes true under the stripe's lock, and false under both. */
     volatile boolean isTimed;
@@ -37,20 +40,23 @@ final class Wait extends Waiter {
             Node node,
             Waitable waitable,
             @Nullable Object context,
-            boolean hasTimeout,
-            boolean byWallClock) {
+            long time,
+            boolean byWallClock,
+            boolean once) {
+        this.once = once;
         this.watch = watch;
         this.engine = node.engine();
         this.waitable = waitable;
         this.context = context;
         this.byWallClock = byWallClock;
-        this.timeout = hasTimeout ? new Timeout(node) : null;
+        this.timeout = !once && time != TimerNode.NEVER ? new Timeout(node) : null;
     }
 
     /** Returns whether this can serve for another arming, with its timer left where it is. */
     @SuppressWarnings("ReferenceEquality")
     boolean canGoOn(Waitable next, @Nullable Object nextContext, long time, boolean nextByWallClock) {
         return phase == SIGNALLED
+                && !once
                 && waitable == next
                 && context == nextContext
                 && byWallClock == nextByWallClock
@@ -60,6 +66,7 @@ final class Wait extends Waiter {
 
     void arm(long time) {
         deadline = time;
+        isRejoining = phase == SIGNALLED;
         phase = ARMED;
     }
 
@@ -77,15 +84,13 @@ final class Wait extends Waiter {
     }
 
     @Override
-    protected boolean accept(Object token) {
+    protected Answer accept(Object token) {
         return watch.accept(this, token);
     }
 
     @Override
     protected void wake() {
-        if (needsWorker) {
-            engine.callForTurnOrLog();
-        }
+        engine.callForTurnOrLog();
     }
 
     @Override
@@ -132,7 +137,7 @@ final class Wait extends Waiter {
         /** Whoever collects timers sees to it that a worker comes. */
         @Override
         protected void comeDue(long now, long lateNanos) {
-            long later = watch.timeOut(Wait.this, due());
+            long later = watch.timeOut(Wait.this, due(), lateNanos);
             if (later != NEVER) {
                 place(later, byWallClock, 0, now);
             }

@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * that unlinks it once it is over.
  */
 final class WatchSource extends Source implements Watch {
+    private static final long REJOINING_NANOS = 100_000;
+
     private final Consumer<Wakeup> callback;
 
     /** The wait that is not over, if there is one. */
@@ -72,7 +74,7 @@ final class WatchSource extends Source implements Watch {
             last = current;
             wait = last != null && !once && last.canGoOn(waitable, context, time, byWallClock)
                     ? last
-                    : new Wait(this, node, waitable, context, !once && time != TimerNode.NEVER, byWallClock);
+                    : new Wait(this, node, waitable, context, time, byWallClock, once);
             expect(1);
             if (wait != last) {
                 end();
@@ -87,9 +89,11 @@ final class WatchSource extends Source implements Watch {
         }
         try {
             target.add(wait, once);
-            if (once && accept(wait, Wait.TIMED_OUT)) {
-                wait.wake();
-            } else if (wait != last) {
+            if (once) {
+                wait.deliver(Wait.TIMED_OUT);
+            } else if (wait == last) {
+                wait.isRejoining = false;
+            } else {
                 wait.startTimer(time, now);
             }
         } catch (Throwable failure) {
@@ -98,8 +102,8 @@ final class WatchSource extends Source implements Watch {
         }
     }
 
-    /** Queues a wait's callback if it is armed, and returns whether it was. */
-    boolean accept(Wait wait, Object token) {
+    /** Queues a wait's callback if it is armed. */
+    Waiter.Answer accept(Wait wait, Object token) {
         Mutex lock = lock();
         try {
             return acceptLocked(wait, token);
@@ -109,11 +113,11 @@ final class WatchSource extends Source implements Watch {
     }
 
     /** Times a wait out if its deadline is no later than the time that has come. Returns its later one, or else {@code NEVER}. */
-    long timeOut(Wait wait, long time) {
+    long timeOut(Wait wait, long time, long lateNanos) {
         Mutex lock = lock();
         try {
-            if (wait.phase == Wait.ARMED && wait.deadline > time) {
-                return wait.deadline;
+            if (wait.phase == Wait.ARMED && (wait.deadline > time || wait.isRejoining)) {
+                return wait.deadline > time ? wait.deadline : time + lateNanos + REJOINING_NANOS;
             }
             acceptLocked(wait, wait.waitable.target.isSignalledUnannounced() ? wait : Wait.TIMED_OUT);
             wait.isTimed = false;
@@ -123,18 +127,18 @@ final class WatchSource extends Source implements Watch {
         }
     }
 
-    private boolean acceptLocked(Wait wait, Object token) {
+    private Waiter.Answer acceptLocked(Wait wait, Object token) {
         if (wait.phase != Wait.ARMED) {
-            return false;
+            return Waiter.Answer.DECLINED;
         }
-        wait.needsWorker = enqueue(new Ending(wait, token), 1);
+        boolean placed = enqueue(new Ending(wait, token), 1);
         if (token == Wait.TIMED_OUT) {
             end();
         } else {
             wait.phase = Wait.SIGNALLED;
             expect(-1);
         }
-        return true;
+        return placed ? Waiter.Answer.TAKEN_ASLEEP : Waiter.Answer.TAKEN;
     }
 
     @Override

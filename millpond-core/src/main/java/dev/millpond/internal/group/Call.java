@@ -49,7 +49,7 @@ public abstract class Call extends Chain.Link<Call> implements Runnable {
         try {
             call();
         } catch (RuntimeException failure) {
-            if (!(failure instanceof ClosedRefusal) || !(source.isClosed() || source.node.isShutdown())) {
+            if (!(failure instanceof ClosedRefusal refusal && refusal.isExpectedBy(source))) {
                 throw failure;
             }
         }

@@ -4,12 +4,23 @@ import java.util.concurrent.RejectedExecutionException;
 
 /** Marks what a closed object throws. */
 sealed interface ClosedRefusal {
+    /** Returns whether this is part of the ending of the object whose callback has met it. */
+    boolean isExpectedBy(Source running);
+
     /** The object itself was closed. */
     final class Closed extends IllegalStateException implements ClosedRefusal {
         private static final long serialVersionUID = 1;
 
-        Closed(String message) {
+        private final transient Node node;
+
+        Closed(Node node, String message) {
             super(message);
+            this.node = node;
+        }
+
+        @Override
+        public boolean isExpectedBy(Source running) {
+            return running.isClosed() && running.node == node;
         }
     }
 
@@ -19,6 +30,11 @@ sealed interface ClosedRefusal {
 
         ShutDown(String message) {
             super(message);
+        }
+
+        @Override
+        public boolean isExpectedBy(Source running) {
+            return running.node.isShutdown();
         }
     }
 }

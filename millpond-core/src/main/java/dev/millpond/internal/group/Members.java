@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * listed call counts as one of the node's {@code due}. A call that is not listed is behind one that is listed or running.
  */
 final class Members {
-    private static final long EXEMPTION_STEP = 1024;
+    private static final long LEAST_EXEMPTION = 16;
 
     private final Node node;
 
@@ -90,7 +90,7 @@ final class Members {
     /** Counts callbacks that are queued or taken. A flood of them must not have the pool refuse tasks. */
     void countPending(long change) {
         unlisted += change;
-        if (Math.abs(unlisted - exempted) >= EXEMPTION_STEP || (unlisted == 0 && exempted != 0)) {
+        if (Math.abs(unlisted - exempted) >= LEAST_EXEMPTION + exempted / 8 || (unlisted == 0 && exempted != 0)) {
             node.engine().backlog.intake.exempt(unlisted - exempted);
             exempted = unlisted;
         }

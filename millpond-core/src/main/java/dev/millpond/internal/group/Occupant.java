@@ -118,6 +118,7 @@ public abstract class Occupant extends Turn {
             call.prepare();
             dressed = call.source.dress(call);
         } catch (Throwable outOfMemory) {
+            call.finish();
             node.report(null, call, outOfMemory);
             node.engine().totals.count(Outcome.FAILED, 1);
             return Outcome.FAILED;

@@ -127,7 +127,7 @@ public abstract class Source extends Chain.Link<Source> {
     protected final RuntimeException refusal() {
         return state == State.CLOSED_WITH_GROUP
                 ? new ClosedRefusal.ShutDown(node.label() + " is shut down, which has closed its " + label())
-                : new ClosedRefusal.Closed("The " + label() + " is closed; make another");
+                : new ClosedRefusal.Closed(node, "The " + label() + " is closed; make another");
     }
 
     /** Queues runs of a call, and returns whether a worker must be called. The caller holds the lock. If this throws, nothing has changed. */

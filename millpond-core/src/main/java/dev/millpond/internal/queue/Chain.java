@@ -29,9 +29,8 @@ public final class Chain<T extends Chain.Link<T>> {
         return first == null;
     }
 
-    @SuppressWarnings("ReferenceEquality")
-    public boolean isLast(T element) {
-        return last == element;
+    public @Nullable T last() {
+        return last;
     }
 
     public void add(T element) {

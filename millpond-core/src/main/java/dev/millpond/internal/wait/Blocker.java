@@ -40,16 +40,14 @@ public final class Blocker extends Waiter {
     }
 
     @Override
-    protected boolean accept(Object token) {
+    protected Answer accept(Object token) {
         signalled = true;
-        return true;
+        return thread == Thread.currentThread() ? Answer.TAKEN : Answer.TAKEN_ASLEEP;
     }
 
     @Override
     protected void wake() {
-        if (thread != Thread.currentThread()) {
-            LockSupport.unpark(thread);
-        }
+        LockSupport.unpark(thread);
     }
 
     @Override

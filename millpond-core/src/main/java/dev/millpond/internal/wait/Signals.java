@@ -69,12 +69,11 @@ public class Signals implements Target {
             }
             count = raised;
             for (Waiter waiter = waiters.first(); waiter != null && count > 0; waiter = waiters.first()) {
-                if (waiter.accept(SIGNAL)) {
-                    count -= usedUp ? 1 : 0;
+                if (offerTo(waiter)) {
                     wake(toWake);
                     toWake = waiter;
                 }
-                if (count > 0 || !waiter.mayLinger() || !waiters.isLast(waiter)) {
+                if (count > 0 || !waiter.mayLinger() || waiters.last() != waiter) {
                     waiters.remove(waiter);
                 }
             }
@@ -85,6 +84,13 @@ public class Signals implements Target {
             // The last is woken without the lock, which it may want at once.
             wake(toWake);
         }
+    }
+
+    /** Returns whether the waiter must be woken. */
+    private boolean offerTo(Waiter waiter) {
+        Waiter.Answer answer = waiter.accept(SIGNAL);
+        count -= answer != Waiter.Answer.DECLINED && usedUp ? 1 : 0;
+        return answer == Waiter.Answer.TAKEN_ASLEEP;
     }
 
     private static void wake(@Nullable Waiter waiter) {
@@ -101,20 +107,24 @@ public class Signals implements Target {
 
     @Override
     public void add(Waiter waiter, boolean once) {
-        boolean accepted = false;
+        boolean mustWake = false;
         lock.lock();
         try {
+            Waiter last = waiters.last();
             if (count > 0) {
-                accepted = waiter.accept(SIGNAL);
-                count -= accepted && usedUp ? 1 : 0;
-            } else if (!once && !waiter.hasEnded() && !waiters.isLast(waiter)) {
+                mustWake = offerTo(waiter);
+            } else if (!once && !waiter.hasEnded() && last != waiter) {
+                // One that lingers must not be ahead of this when it waits again.
+                if (last != null && last.hasEnded()) {
+                    waiters.remove(last);
+                }
                 waiters.remove(waiter);
                 waiters.add(waiter);
             }
         } finally {
             lock.unlock();
         }
-        if (accepted) {
+        if (mustWake) {
             waiter.wake();
         }
     }
