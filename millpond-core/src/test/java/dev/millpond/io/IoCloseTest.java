@@ -1,0 +1,130 @@
+package dev.millpond.io;
+
+import static dev.millpond.support.Eventually.awaitCollected;
+import static dev.millpond.support.Eventually.eventually;
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.millpond.Group;
+import dev.millpond.support.Caller;
+import java.lang.ref.WeakReference;
+import java.nio.channels.ClosedChannelException;
+import org.junit.jupiter.api.Test;
+
+class IoCloseTest extends IoFixture {
+    @Test
+    void closingASocketsObjectClosesItsChannelAndDeliversWhatWasInFlight() throws Exception {
+        Link link = link();
+        SocketIo<String> io = reading(group, link);
+        io.setName("uplink");
+
+        io.close();
+
+        assertThat(link.far().read(room())).isEqualTo(-1);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> io.write(bytes("x"), "refused"))
+                .withMessageContainingAll("uplink", "closed");
+        assertThatIllegalStateException().isThrownBy(() -> io.announce("refused"));
+        io.drain();
+        assertThat(completions.only().failure()).isInstanceOf(ClosedChannelException.class);
+        assertThat(completions.only().isCancelled()).isFalse();
+    }
+
+    @Test
+    void aCancellingCloseReturnsAfterTheCancelledCallback() throws Exception {
+        reading(group, link()).discardAndClose();
+
+        assertThat(completions.only().isCancelled()).isTrue();
+    }
+
+    @Test
+    void aChannelThatIsLeftOpenFinishesItsReadAndCanBeBoundAgain() throws Exception {
+        Link link = link();
+        SocketIo<String> io = reading(group, link);
+        io.leaveChannelOpen();
+
+        io.close();
+        link.send("x");
+        io.drain();
+        SocketIo<String> successor = reading(group, link);
+        link.send("y");
+        successor.drain();
+
+        assertThat(completions.all()).extracting(Completion::bytes).containsExactly(1L, 1L);
+    }
+
+    @Test
+    void aFileIsClosedOnlyAfterItsWrites() throws Exception {
+        Group disk = paused("disk");
+        FileIo<String> io = FileIo.in(group, fileOn(disk), completions);
+        io.write(bytes("mill"), 0, "first");
+        io.write(bytes("pond"), 4, "second");
+
+        io.close();
+        disk.resume();
+        io.drain();
+
+        assertThat(path()).hasContent("millpond");
+        assertThat(completions.all()).extracting(Completion::bytes).containsExactly(4L, 4L);
+        assertThat(io.channel().isOpen()).isFalse();
+    }
+
+    @Test
+    void aFileIsClosedWhenItsLastOperationIsWithdrawn() throws Exception {
+        FileIo<String> io = FileIo.in(group, fileOn(group), completions);
+        Operation<Integer> operation = io.announce("never started");
+        io.close();
+        assertThat(io.channel().isOpen()).isTrue();
+
+        operation.withdraw();
+
+        assertThat(io.channel().isOpen()).isFalse();
+    }
+
+    @Test
+    void aCancellingCloseDoesNotLetAFilesWritesFinish() throws Exception {
+        Group disk = paused("disk");
+        FileIo<String> io = FileIo.in(group, fileOn(disk), completions);
+        io.write(bytes("x"), 0, "write");
+
+        Caller<Void> closer = Caller.start(() -> {
+            io.discardAndClose();
+            return null;
+        });
+        eventually(() -> assertThat(io.channel().isOpen()).isFalse());
+        disk.resume();
+        closer.result();
+
+        assertThat(completions.only().isCancelled()).isTrue();
+        assertThat(completions.only().failure()).isInstanceOf(ClosedChannelException.class);
+        assertThat(path()).isEmptyFile();
+    }
+
+    @Test
+    void anOpenGroupLetsGoOfAClosedObject() throws Exception {
+        WeakReference<Io<?>> former = closedAfterUse();
+
+        awaitCollected(former);
+
+        assertThat(group.close(ofHours(1)).closed()).isEmpty();
+    }
+
+    @Test
+    void aPoolClosesTheChannelOfAnObjectThatWasDroppedWithItsGroup() throws Exception {
+        Link link = link();
+        SocketIo.in(pool.group("dropped").build(), link.near(), completions);
+        awaitCollected(new WeakReference<>(new Object()));
+
+        pool.close();
+
+        assertThat(link.near().isOpen()).isFalse();
+    }
+
+    private WeakReference<Io<?>> closedAfterUse() throws Exception {
+        SocketIo<String> io = SocketIo.in(group, link().near(), done -> {});
+        io.<Integer>announce("used").completed(1, null);
+        io.close();
+        return new WeakReference<>(io);
+    }
+}
