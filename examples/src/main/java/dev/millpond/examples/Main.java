@@ -1,5 +1,6 @@
 package dev.millpond.examples;
 
+import dev.millpond.examples.echo.EchoExample;
 import dev.millpond.examples.service.ServiceExample;
 import dev.millpond.examples.sizing.SizingExample;
 import dev.millpond.examples.tenants.TenantsExample;
@@ -12,6 +13,7 @@ public final class Main {
 
     public static void main(String[] args) {
         Map<String, Example> examples = new HashMap<>();
+        examples.put("echo", new EchoExample());
         examples.put("service", new ServiceExample());
         examples.put("sizing", new SizingExample());
         examples.put("tenants", new TenantsExample());

@@ -1,0 +1,102 @@
+package dev.millpond.examples.echo;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.millpond.Alarm;
+import dev.millpond.io.Completion;
+import dev.millpond.io.SocketIo;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousSocketChannel;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Sends a message, checks its echo and pauses, until the server hangs up. Each step starts the next, so none overlap. */
+final class Client {
+    private static final int LONGEST_MESSAGE = 700;
+    private static final int MESSAGES_BEFORE_QUIET = 3;
+
+    private enum Step {
+        CONNECT,
+        WRITE,
+        READ
+    }
+
+    final int port;
+    final boolean goesQuiet;
+    final Script sent;
+    final Script echoed;
+    long wrongBytes;
+
+    private final Clients clients;
+    private final SocketIo<Step> socket;
+    private final Alarm pause;
+    private final ByteBuffer reply = ByteBuffer.allocate(LONGEST_MESSAGE);
+    private ByteBuffer message = ByteBuffer.allocate(0);
+    private int answered;
+    private long sentAt = System.nanoTime();
+
+    /** The server has heard from this client since then. */
+    private long heardSince = sentAt;
+
+    Client(Clients clients, AsynchronousSocketChannel channel, boolean goesQuiet) throws IOException {
+        this.clients = clients;
+        this.goesQuiet = goesQuiet;
+        socket = SocketIo.in(clients.group, channel, this::onCompletion);
+        pause = clients.group.alarm(this::send);
+        channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
+        sent = new Script(port);
+        echoed = new Script(port);
+    }
+
+    void connect(SocketAddress server) {
+        socket.connect(server, Step.CONNECT);
+    }
+
+    private void onCompletion(Completion<Step> done) {
+        if (done.failure() != null || (done.attachment() == Step.READ && done.bytes() < 0)) {
+            clients.onHangUp(this, Duration.ofNanos(System.nanoTime() - heardSince), answered > 0);
+            return;
+        }
+        switch (done.attachment()) {
+            case CONNECT -> send();
+            case WRITE -> writeOrRead();
+            case READ -> check();
+        }
+    }
+
+    private void send() {
+        sentAt = System.nanoTime();
+        message = sent.next(1 + ThreadLocalRandom.current().nextInt(LONGEST_MESSAGE));
+        writeOrRead();
+    }
+
+    private void writeOrRead() {
+        if (message.hasRemaining()) {
+            socket.write(message, Step.WRITE);
+        } else {
+            socket.read(reply.clear(), Step.READ);
+        }
+    }
+
+    private void check() {
+        heardSince = sentAt;
+        wrongBytes += echoed.countErrors(reply.flip());
+        if (echoed.position() < sent.position()) {
+            writeOrRead();
+            return;
+        }
+        if (++answered == 1) {
+            clients.onFirstAnswer();
+        }
+        if (goesQuiet && answered >= MESSAGES_BEFORE_QUIET) {
+            writeOrRead(); // Only a hang-up ends this read.
+        } else {
+            pause.arm(clients.pause);
+        }
+    }
+}
