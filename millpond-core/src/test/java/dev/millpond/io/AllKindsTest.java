@@ -196,14 +196,14 @@ class AllKindsTest extends IoFixture {
                 };
             }
             case FILE -> {
-                FileIo<String> file = closeLater(FileIo.in(home, fileOn(channelHost), done -> callback.run()));
+                FileIo<String> file = closeLater(FileIo.in(home, fileOn(channelHost), (self, done) -> callback.run()));
                 yield () -> file.write(bytes("x"), 0, "write");
             }
             case SOCKET -> {
                 Link link = link(channelsOn(channelHost));
                 // A read at the end of the stream can be repeated for ever.
                 link.far().close();
-                SocketIo<String> socket = closeLater(SocketIo.in(home, link.near(), done -> callback.run()));
+                SocketIo<String> socket = closeLater(SocketIo.in(home, link.near(), (self, done) -> callback.run()));
                 yield () -> socket.read(room(), "read");
             }
         };

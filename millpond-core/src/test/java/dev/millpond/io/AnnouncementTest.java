@@ -26,7 +26,7 @@ class AnnouncementTest extends IoFixture {
     @BeforeEach
     void bind() throws Exception {
         link = link();
-        io = SocketIo.in(pool.group("reporting").errorHandler(failures).build(), link.near(), completions);
+        io = SocketIo.in(pool.group("reporting").errorHandler(failures).build(), link.near(), completions::add);
         io.setName("uplink");
     }
 

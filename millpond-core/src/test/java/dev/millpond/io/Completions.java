@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.Consumer;
 
-/** A callback that keeps what it is given. */
-final class Completions<A> implements Consumer<Completion<A>> {
+/** Keeps what a callback is given. */
+final class Completions<A> {
     private final Queue<Completion<A>> seen = new ConcurrentLinkedQueue<>();
 
-    @Override
-    public void accept(Completion<A> completion) {
+    void add(Io<A> unused, Completion<A> completion) {
         seen.add(completion);
     }
 

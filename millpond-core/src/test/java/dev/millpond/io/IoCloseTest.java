@@ -8,9 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.millpond.Group;
 import dev.millpond.support.Caller;
+import dev.millpond.support.Gate;
 import java.lang.ref.WeakReference;
 import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IoCloseTest extends IoFixture {
     @Test
@@ -38,6 +42,44 @@ class IoCloseTest extends IoFixture {
         assertThat(completions.only().isCancelled()).isTrue();
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCallbackThatIsOvertakenByACloseEndsAtItsNextOperationUnreported(boolean withItsGroup) throws Exception {
+        Group reporting = pool.group("reporting").errorHandler(failures).build();
+        Gate gate = gate();
+        var wentOn = new AtomicInteger();
+        SocketIo<String> io = SocketIo.in(reporting, link().near(), (self, done) -> {
+            gate.hold();
+            self.read(room(), "next");
+            wentOn.incrementAndGet();
+        });
+        io.write(bytes("x"), "write");
+        gate.awaitArrivals(1);
+
+        if (withItsGroup) {
+            reporting.shutdown();
+        } else {
+            io.close();
+        }
+        gate.open();
+
+        finish(pool);
+        assertThat(wentOn).hasValue(0);
+        assertThat(failures.reported()).isEmpty();
+    }
+
+    @Test
+    void anOpenObjectsCallbackThatUsesAClosedOneIsReported() throws Exception {
+        Group reporting = pool.group("reporting").errorHandler(failures).build();
+        SocketIo<String> closed = SocketIo.in(reporting, link().near(), completions::add);
+        closed.close();
+
+        SocketIo.<String>in(reporting, link().near(), (self, done) -> closed.read(room(), "refused"))
+                .write(bytes("x"), "write");
+
+        assertThat(failures.awaitOnly().cause()).isInstanceOf(IllegalStateException.class);
+    }
+
     @Test
     void aChannelThatIsLeftOpenFinishesItsReadAndCanBeBoundAgain() throws Exception {
         Link link = link();
@@ -57,7 +99,7 @@ class IoCloseTest extends IoFixture {
     @Test
     void aFileIsClosedOnlyAfterItsWrites() throws Exception {
         Group disk = paused("disk");
-        FileIo<String> io = FileIo.in(group, fileOn(disk), completions);
+        FileIo<String> io = FileIo.in(group, fileOn(disk), completions::add);
         io.write(bytes("mill"), 0, "first");
         io.write(bytes("pond"), 4, "second");
 
@@ -72,7 +114,7 @@ class IoCloseTest extends IoFixture {
 
     @Test
     void aFileIsClosedWhenItsLastOperationIsWithdrawn() throws Exception {
-        FileIo<String> io = FileIo.in(group, fileOn(group), completions);
+        FileIo<String> io = FileIo.in(group, fileOn(group), completions::add);
         Operation<Integer> operation = io.announce("never started");
         io.close();
         assertThat(io.channel().isOpen()).isTrue();
@@ -85,7 +127,7 @@ class IoCloseTest extends IoFixture {
     @Test
     void aCancellingCloseDoesNotLetAFilesWritesFinish() throws Exception {
         Group disk = paused("disk");
-        FileIo<String> io = FileIo.in(group, fileOn(disk), completions);
+        FileIo<String> io = FileIo.in(group, fileOn(disk), completions::add);
         io.write(bytes("x"), 0, "write");
 
         Caller<Void> closer = Caller.start(() -> {
@@ -113,7 +155,7 @@ class IoCloseTest extends IoFixture {
     @Test
     void aPoolClosesTheChannelOfAnObjectThatWasDroppedWithItsGroup() throws Exception {
         Link link = link();
-        SocketIo.in(pool.group("dropped").build(), link.near(), completions);
+        SocketIo.in(pool.group("dropped").build(), link.near(), completions::add);
         awaitCollected(new WeakReference<>(new Object()));
 
         pool.close();
@@ -122,7 +164,7 @@ class IoCloseTest extends IoFixture {
     }
 
     private WeakReference<Io<?>> closedAfterUse() throws Exception {
-        SocketIo<String> io = SocketIo.in(group, link().near(), done -> {});
+        SocketIo<String> io = SocketIo.in(group, link().near(), (self, done) -> {});
         io.<Integer>announce("used").completed(1, null);
         io.close();
         return new WeakReference<>(io);

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.millpond.CallbackSource;
 import dev.millpond.Group;
 import dev.millpond.support.Caller;
 import dev.millpond.support.Gate;
@@ -16,7 +15,6 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -36,7 +34,7 @@ class IoDrainTest extends IoFixture {
     void aDrainWaitsForTheOperationAndThenForItsCallback(Scope scope) throws Exception {
         Link link = link();
         Gate callback = gate();
-        SocketIo<String> io = SocketIo.in(home, link.near(), done -> callback.hold());
+        SocketIo<String> io = SocketIo.in(home, link.near(), (self, done) -> callback.hold());
         io.read(room(), "read");
         assertThat(drain(scope, io, ZERO)).as("idle with a read in flight").isFalse();
         Caller<Boolean> drain = Caller.blockedIn(() -> drain(scope, io, ofHours(1)));
@@ -55,17 +53,16 @@ class IoDrainTest extends IoFixture {
     @EnumSource
     void noDrainSlipsBetweenTheOperationsOfAChain(Scope scope) throws Exception {
         var left = new AtomicInteger(300);
-        var chain = new AtomicReference<FileIo<String>>();
         // Another pool does the writes, so this one holds nothing but the count of those in flight.
-        chain.set(FileIo.in(home, fileOn(pool(1, 1)), done -> {
+        FileIo<String> chain = FileIo.in(home, fileOn(pool(1, 1)), (self, done) -> {
             if (left.decrementAndGet() > 0) {
-                chain.get().write(bytes("x"), 0, "next");
+                self.write(bytes("x"), 0, "next");
             }
-        }));
+        });
 
-        chain.get().write(bytes("x"), 0, "first");
+        chain.write(bytes("x"), 0, "first");
 
-        assertThat(drain(scope, chain.get(), ofHours(1))).isTrue();
+        assertThat(drain(scope, chain, ofHours(1))).isTrue();
         assertThat(left).hasValue(0);
     }
 
@@ -94,7 +91,7 @@ class IoDrainTest extends IoFixture {
 
     @Test
     void aCancelledAcceptStillHandsOverItsSocket() throws Exception {
-        ServerIo<String> server = ServerIo.in(home, listener(), completions);
+        ServerIo<String> server = ServerIo.in(home, listener(), completions::add);
         server.accept("accept");
         server.discardPending();
 
@@ -110,17 +107,17 @@ class IoDrainTest extends IoFixture {
     void aDrainIgnoresTheOperationsOfOtherObjectsAndGroups() throws Exception {
         reading(home, link());
 
-        assertThat(SocketIo.in(home, link().near(), completions).drain(ZERO)).isTrue();
+        assertThat(SocketIo.in(home, link().near(), completions::add).drain(ZERO)).isTrue();
         assertThat(group.group("sibling").build().drain(ZERO)).isTrue();
     }
 
     @Test
     void closingTheChannelFailsEachOperationSoADrainReturns() throws Exception {
         SocketIo<String> socket = reading(home, link());
-        ServerIo<String> server = ServerIo.in(home, listener(), completions);
+        ServerIo<String> server = ServerIo.in(home, listener(), completions::add);
         server.accept("accept");
         Group disk = paused("disk");
-        FileIo<String> file = FileIo.in(home, fileOn(disk), completions);
+        FileIo<String> file = FileIo.in(home, fileOn(disk), completions::add);
         file.write(bytes("x"), 0, "write");
         Caller<Boolean> drain = Caller.blockedIn(() -> home.drain(ofHours(1)));
 
@@ -137,8 +134,7 @@ class IoDrainTest extends IoFixture {
     @Test
     void aCallbackCannotDrainItsOwnObject() throws Exception {
         var thrown = new CompletableFuture<Throwable>();
-        SocketIo<String> io = SocketIo.in(home, link().near(), done -> {
-            CallbackSource self = home.currentCallback().source().orElseThrow();
+        SocketIo<String> io = SocketIo.in(home, link().near(), (self, done) -> {
             thrown.complete(catchThrowable(self::drain));
         });
 

@@ -1,6 +1,7 @@
 package dev.millpond.io;
 
 import static dev.millpond.support.Eventually.awaitTermination;
+import static dev.millpond.support.Eventually.awaitZero;
 import static dev.millpond.support.Eventually.eventually;
 import static dev.millpond.support.Tasks.NOTHING;
 import static dev.millpond.support.Tasks.named;
@@ -19,8 +20,8 @@ import java.nio.channels.AsynchronousChannelGroup;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.CompletionHandler;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -116,12 +117,34 @@ class IoExecutorTest extends IoFixture {
 
         assertThat(host.discardPending()).isEmpty();
         assertThat(host.shutdownNow()).isEmpty();
-        Future<Boolean> during = executor.submit(host::isCurrent);
+        Future<String> after = executor.submit(() -> "ran");
         gate.open();
 
         awaitTermination(host);
-        assertThat(List.of(before, during)).allMatch(Future::isDone);
-        assertThat(List.of(before.get(), during.get())).containsOnly(true);
+        assertThat(before.get()).isTrue();
+        assertThat(after.get()).isEqualTo("ran");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aChainOfHandlersGoesOnButDoesNotHoldUpAForcedStop(boolean onThePool) throws Exception {
+        Group host = onThePool ? pool : group;
+        ExecutorService executor = Io.executor(host);
+        var ended = new CountDownLatch(1);
+        executor.execute(new Runnable() {
+            @Override
+            public void run() {
+                if (host.isTerminated()) {
+                    ended.countDown();
+                } else {
+                    executor.execute(this);
+                }
+            }
+        });
+
+        host.shutdownNow();
+
+        awaitZero(ended);
     }
 
     @Test

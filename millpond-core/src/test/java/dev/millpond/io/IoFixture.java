@@ -88,7 +88,7 @@ abstract class IoFixture extends Fixture {
 
     /** An object with a read in flight, which ends when the far end sends. */
     final SocketIo<String> reading(Group home, Link link) {
-        SocketIo<String> io = SocketIo.in(home, link.near(), completions);
+        SocketIo<String> io = SocketIo.in(home, link.near(), completions::add);
         io.read(room(), "read");
         return io;
     }

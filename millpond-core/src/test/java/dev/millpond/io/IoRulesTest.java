@@ -25,24 +25,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.junit.jupiter.api.Test;
 
 class IoRulesTest extends IoFixture {
     @Test
     void aCallbackRunsOnAWorkerInItsGroupWhereverTheChannelCompletes() throws Exception {
         var seen = new CompletableFuture<List<Object>>();
-        SocketIo<String> io = SocketIo.in(group, link().near(), done -> {
+        SocketIo<String> io = SocketIo.in(group, link().near(), (self, done) -> {
             Callback callback = group.currentCallback();
             seen.complete(List.of(
                     Threads.workersOf(pool).contains(Thread.currentThread()),
                     callback.group(),
+                    self,
                     callback.source().orElseThrow()));
         });
 
         io.write(bytes("x"), "write");
 
-        assertThat(seen.get()).containsExactly(true, group, io);
+        assertThat(seen.get()).containsExactly(true, group, io, io);
     }
 
     @Test
@@ -50,7 +51,7 @@ class IoRulesTest extends IoFixture {
         Pool roomy = pool(4, 4);
         Group limited = roomy.group("limited").limit(2).build();
         Gate gate = gate();
-        FileIo<String> io = FileIo.in(limited, fileOn(pool), done -> gate.hold());
+        FileIo<String> io = FileIo.in(limited, fileOn(pool), (self, done) -> gate.hold());
 
         for (int i = 0; i < 5; i++) {
             io.write(bytes("x"), i, "write");
@@ -73,7 +74,7 @@ class IoRulesTest extends IoFixture {
                 .errorHandler(failures)
                 .build();
         strict.pause();
-        FileIo<String> io = FileIo.in(strict, fileOn(group), completions);
+        FileIo<String> io = FileIo.in(strict, fileOn(group), completions::add);
         io.write(bytes("x"), 0, "first");
         io.write(bytes("x"), 1, "second");
         group.drain();
@@ -93,7 +94,7 @@ class IoRulesTest extends IoFixture {
                 pool.group("timed").maxRunTime(ofMillis(5)).errorHandler(failures).build();
         Gate gate = gate();
 
-        SocketIo.<String>in(timed, link().near(), done -> gate.hold()).write(bytes("x"), "write");
+        SocketIo.<String>in(timed, link().near(), (self, done) -> gate.hold()).write(bytes("x"), "write");
 
         gate.awaitInterrupts(1);
     }
@@ -103,7 +104,7 @@ class IoRulesTest extends IoFixture {
         var bug = new IllegalStateException("bug");
         Group reporting = pool.group("reporting").errorHandler(failures).build();
         SocketIo<Runnable> io =
-                SocketIo.in(reporting, link().near(), done -> done.attachment().run());
+                SocketIo.in(reporting, link().near(), (self, done) -> done.attachment().run());
         io.setName("uplink");
         var ran = new CountDownLatch(1);
 
@@ -131,7 +132,7 @@ class IoRulesTest extends IoFixture {
         Map<String, String> seen = new ConcurrentHashMap<>();
         Link link = link(channelsOn(carrying));
         user.set("maker");
-        SocketIo<String> io = SocketIo.in(carrying, link.near(), done -> seen.put(done.attachment(), user.get()));
+        SocketIo<String> io = SocketIo.in(carrying, link.near(), (self, done) -> seen.put(done.attachment(), user.get()));
 
         user.set("ann");
         io.read(room(), "read");
@@ -150,7 +151,7 @@ class IoRulesTest extends IoFixture {
         Pool unstarted = pool(0, 1);
         ExecutorService executor = Io.executor(unstarted);
         var seen = new CompletableFuture<String>();
-        FileIo<String> io = FileIo.in(unstarted, fileOn(unstarted), done -> seen.complete(user.get()));
+        FileIo<String> io = FileIo.in(unstarted, fileOn(unstarted), (self, done) -> seen.complete(user.get()));
         user.set("ann");
 
         io.write(bytes("x"), 0, "write");
@@ -165,13 +166,13 @@ class IoRulesTest extends IoFixture {
         Pool single = pool(1, 1);
         Thread worker = single.submit(Thread::currentThread).get();
         List<Thread> ranOn = new CopyOnWriteArrayList<>();
-        Consumer<Completion<Runnable>> proceed = done -> {
+        BiConsumer<Io<Runnable>, Completion<Runnable>> proceed = (self, done) -> {
             ranOn.add(Thread.currentThread());
             done.attachment().run();
         };
         Link link = link(channelsOn(single));
-        SocketIo<Runnable> socket = SocketIo.in(single, link.near(), proceed);
-        FileIo<Runnable> file = FileIo.in(single, fileOn(single), proceed);
+        SocketIo<Runnable> socket = SocketIo.in(single, link.near(), proceed::accept);
+        FileIo<Runnable> file = FileIo.in(single, fileOn(single), proceed::accept);
         ByteBuffer buffer = room();
 
         socket.read(buffer, () -> file.write(buffer.flip(), 0, () -> socket.write(buffer.flip(), file::close)));
@@ -188,10 +189,10 @@ class IoRulesTest extends IoFixture {
         AsynchronousSocketChannel channel = link().near();
 
         assertThatNullPointerException()
-                .isThrownBy(() -> SocketIo.in(null, channel, completions))
+                .isThrownBy(() -> SocketIo.in(null, channel, completions::add))
                 .withMessageContaining("group");
         assertThatNullPointerException()
-                .isThrownBy(() -> SocketIo.in(group, null, completions))
+                .isThrownBy(() -> SocketIo.in(group, null, completions::add))
                 .withMessageContaining("channel");
         assertThatNullPointerException()
                 .isThrownBy(() -> SocketIo.in(group, channel, null))

@@ -25,6 +25,7 @@ import java.nio.channels.AsynchronousSocketChannel;
 import java.nio.channels.Channel;
 import java.nio.channels.ClosedChannelException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -91,7 +92,7 @@ class IoShutdownTest extends IoFixture {
         SocketIo<String> socket = reading(home, link);
         socket.leaveChannelOpen();
         Group disk = paused("disk");
-        FileIo<String> file = FileIo.in(home, fileOn(disk), completions);
+        FileIo<String> file = FileIo.in(home, fileOn(disk), completions::add);
         file.write(bytes("x"), 0, "write");
 
         elastic.shutdown();
@@ -110,10 +111,28 @@ class IoShutdownTest extends IoFixture {
     }
 
     @Test
+    void aGroupsResourceIsClosedAfterItsIdleChannels() throws Exception {
+        for (int round = 0; round < 10; round++) {
+            List<AsynchronousServerSocketChannel> channels = new CopyOnWriteArrayList<>();
+            var leftOpen = new CompletableFuture<Boolean>();
+            Group owner = pool.group("owner")
+                    .resource(() -> leftOpen.complete(channels.stream().anyMatch(Channel::isOpen)))
+                    .build();
+            for (int i = 0; i < 30; i++) {
+                channels.add(ServerIo.in(owner, listener(), completions::add).channel());
+            }
+
+            owner.shutdown();
+
+            assertThat(leftOpen.get()).isFalse();
+        }
+    }
+
+    @Test
     void aReportListsEachObjectThatWasOpenOnce() throws Exception {
         SocketIo<String> busy = reading(group, link());
-        ServerIo<String> idle = ServerIo.in(group.group("child").build(), listener(), completions);
-        FileIo<String> file = FileIo.in(group, fileOn(group), completions);
+        ServerIo<String> idle = ServerIo.in(group.group("child").build(), listener(), completions::add);
+        FileIo<String> file = FileIo.in(group, fileOn(group), completions::add);
         reading(group, link()).close();
 
         CloseReport report = group.close(ofHours(1));
@@ -149,7 +168,7 @@ class IoShutdownTest extends IoFixture {
     @Test
     void aReportGivesTheStackOfAStuckCallbackWhichIsThenInterrupted() throws Exception {
         Gate gate = gate();
-        SocketIo<String> io = SocketIo.in(group, link().near(), done -> gate.hold());
+        SocketIo<String> io = SocketIo.in(group, link().near(), (self, done) -> gate.hold());
         io.setName("uplink");
         io.write(bytes("x"), "write");
         gate.awaitArrivals(1);
@@ -165,7 +184,7 @@ class IoShutdownTest extends IoFixture {
 
     @Test
     void aReportIsNotCleanWhileACallbackIsStillToRun() throws Exception {
-        SocketIo<String> io = SocketIo.in(group, link().near(), completions);
+        SocketIo<String> io = SocketIo.in(group, link().near(), completions::add);
         Gate others = occupy(pool, 2);
         io.write(bytes("x"), "pending");
         eventually(() -> assertThat(group.snapshot().pending()).isOne());
@@ -181,7 +200,7 @@ class IoShutdownTest extends IoFixture {
     @Test
     void aCancellingCloseWaitsForARunningCallbackWithoutInterruptingIt() throws Exception {
         Gate gate = gate();
-        SocketIo<String> io = SocketIo.in(group, link().near(), done -> gate.hold());
+        SocketIo<String> io = SocketIo.in(group, link().near(), (self, done) -> gate.hold());
         io.write(bytes("x"), "write");
         gate.awaitArrivals(1);
 
@@ -195,7 +214,7 @@ class IoShutdownTest extends IoFixture {
 
     @Test
     void aClosedGroupRefusesAChannelAndLeavesItOpen() throws Exception {
-        SocketIo<String> former = SocketIo.in(group, link().near(), completions);
+        SocketIo<String> former = SocketIo.in(group, link().near(), completions::add);
         group.close();
         AsynchronousSocketChannel socket = link().near();
         AsynchronousServerSocketChannel server = listener();
@@ -204,9 +223,9 @@ class IoShutdownTest extends IoFixture {
         former.close();
         former.discardAndClose();
 
-        assertThatThrownBy(() -> SocketIo.in(group, socket, completions)).isInstanceOf(RejectedExecutionException.class);
-        assertThatThrownBy(() -> ServerIo.in(group, server, completions)).isInstanceOf(RejectedExecutionException.class);
-        assertThatThrownBy(() -> FileIo.in(group, file, completions)).isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> SocketIo.in(group, socket, completions::add)).isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> ServerIo.in(group, server, completions::add)).isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> FileIo.in(group, file, completions::add)).isInstanceOf(RejectedExecutionException.class);
         pool.close();
         assertThat(List.of(socket, server, file)).allMatch(Channel::isOpen);
     }
@@ -252,7 +271,7 @@ class IoShutdownTest extends IoFixture {
             }
         }
 
-        private void onWritten(Completion<String> write) {
+        private void onWritten(FileIo<String> unused, Completion<String> write) {
             unanswered.addAndGet((int) -write.bytes());
             if (members.size() < LONGEST) {
                 extend();

@@ -34,7 +34,7 @@ class OperationTest extends IoFixture {
     @Test
     void aReadGivesItsCountAndThenTheEndOfTheStream() throws Exception {
         Link link = link();
-        SocketIo<String> io = SocketIo.in(group, link.near(), completions);
+        SocketIo<String> io = SocketIo.in(group, link.near(), completions::add);
         ByteBuffer buffer = room();
 
         io.read(buffer, "data");
@@ -53,8 +53,8 @@ class OperationTest extends IoFixture {
     @Test
     void aConnectAndItsAcceptGiveTheTwoEndsOfOneConnection() throws Exception {
         var accepts = new Completions<String>();
-        ServerIo<String> server = ServerIo.in(group, listener(), accepts);
-        SocketIo<String> client = SocketIo.in(group, AsynchronousSocketChannel.open(), completions);
+        ServerIo<String> server = ServerIo.in(group, listener(), accepts::add);
+        SocketIo<String> client = SocketIo.in(group, AsynchronousSocketChannel.open(), completions::add);
 
         server.accept("accept");
         client.connect(server.channel().getLocalAddress(), "connect");
@@ -71,7 +71,7 @@ class OperationTest extends IoFixture {
 
     @Test
     void aFailureCarriesItsAttachmentAndHasNoCount() throws Exception {
-        SocketIo<String> io = SocketIo.in(group, link().near(), completions);
+        SocketIo<String> io = SocketIo.in(group, link().near(), completions::add);
         io.channel().shutdownOutput();
 
         io.write(bytes("x"), "buffer");
@@ -87,7 +87,7 @@ class OperationTest extends IoFixture {
     @Test
     void aFileIsReadAtAPositionAndPastItsEnd() throws Exception {
         Files.writeString(path(), "millpond");
-        FileIo<String> io = FileIo.in(group, fileOn(group), completions);
+        FileIo<String> io = FileIo.in(group, fileOn(group), completions::add);
         ByteBuffer buffer = room();
 
         io.read(buffer, 4, "tail");
@@ -118,7 +118,7 @@ class OperationTest extends IoFixture {
     @Test
     void anOperationThatCompletesAtOnceYieldsOneCallbackAfterItsStarterReturns() throws Exception {
         Group loop = pool.group("loop").limit(1).build();
-        SocketIo<String> io = SocketIo.in(loop, link(channelsOn(loop)).near(), completions);
+        SocketIo<String> io = SocketIo.in(loop, link(channelsOn(loop)).near(), completions::add);
 
         // On a thread of its executor, the channel calls such a handler from inside the write.
         Future<List<String>> seenByStarter = Io.executor(loop).submit(() -> {
@@ -135,7 +135,7 @@ class OperationTest extends IoFixture {
     @Test
     void startingAnOperationKeepsTheCallersInterrupt() throws Exception {
         Pool single = pool(1, 1);
-        SocketIo<String> io = SocketIo.in(single, link(channelsOn(single)).near(), completions);
+        SocketIo<String> io = SocketIo.in(single, link(channelsOn(single)).near(), completions::add);
         // A channel takes any thread that has run one of its handlers for its own, and clears its interrupt.
         io.write(bytes("x"), "first");
         io.drain();
@@ -154,7 +154,7 @@ class OperationTest extends IoFixture {
         int threads = 4;
         int each = 250;
         var written = new Completions<Integer>();
-        FileIo<Integer> io = FileIo.in(group, fileOn(group), written);
+        FileIo<Integer> io = FileIo.in(group, fileOn(group), written::add);
 
         List<Caller<Object>> writers = IntStream.range(0, threads)
                 .mapToObj(first -> Caller.start(Executors.callable(() -> {

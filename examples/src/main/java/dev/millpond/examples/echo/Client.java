@@ -35,7 +35,6 @@ final class Client {
     private final SocketIo<Step> socket;
     private final Alarm pause;
     private final ByteBuffer reply = ByteBuffer.allocate(LONGEST_MESSAGE);
-    private ByteBuffer message = ByteBuffer.allocate(0);
     private int answered;
     private long sentAt = System.nanoTime();
 
@@ -45,7 +44,7 @@ final class Client {
     Client(Clients clients, AsynchronousSocketChannel channel, boolean goesQuiet) throws IOException {
         this.clients = clients;
         this.goesQuiet = goesQuiet;
-        socket = SocketIo.in(clients.group, channel, this::onCompletion);
+        socket = SocketIo.in(clients.group, channel, (self, done) -> onCompletion(done));
         pause = clients.group.alarm(this::send);
         channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
@@ -64,37 +63,32 @@ final class Client {
         }
         switch (done.attachment()) {
             case CONNECT -> send();
-            case WRITE -> writeOrRead();
+            case WRITE -> read();
             case READ -> check();
         }
     }
 
     private void send() {
         sentAt = System.nanoTime();
-        message = sent.next(1 + ThreadLocalRandom.current().nextInt(LONGEST_MESSAGE));
-        writeOrRead();
+        socket.write(sent.next(1 + ThreadLocalRandom.current().nextInt(LONGEST_MESSAGE)), Step.WRITE);
     }
 
-    private void writeOrRead() {
-        if (message.hasRemaining()) {
-            socket.write(message, Step.WRITE);
-        } else {
-            socket.read(reply.clear(), Step.READ);
-        }
+    private void read() {
+        socket.read(reply.clear(), Step.READ);
     }
 
     private void check() {
         heardSince = sentAt;
         wrongBytes += echoed.countErrors(reply.flip());
         if (echoed.position() < sent.position()) {
-            writeOrRead();
+            read();
             return;
         }
         if (++answered == 1) {
             clients.onFirstAnswer();
         }
         if (goesQuiet && answered >= MESSAGES_BEFORE_QUIET) {
-            writeOrRead(); // Only a hang-up ends this read.
+            read(); // Only a hang-up ends this read.
         } else {
             pause.arm(clients.pause);
         }

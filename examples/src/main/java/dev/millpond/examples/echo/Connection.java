@@ -29,7 +29,7 @@ final class Connection {
         this.server = server;
         port = ((InetSocketAddress) channel.getRemoteAddress()).getPort();
         loop = server.group.group("port " + port).limit(1).build();
-        socket = SocketIo.in(loop, channel, this::onCompletion);
+        socket = SocketIo.in(loop, channel, (self, done) -> onCompletion(done));
         idle = loop.alarm(this::onIdle);
     }
 
@@ -43,13 +43,9 @@ final class Connection {
     private void onCompletion(Completion<Step> done) {
         if (done.failure() != null || done.bytes() < 0) {
             loop.shutdown(); // Closes the socket and the alarm.
-            return;
-        }
-        if (done.attachment() == Step.READ) {
+        } else if (done.attachment() == Step.READ) {
             idle.arm(server.idleLimit);
             server.log.append(port, buffer.flip().duplicate());
-        }
-        if (buffer.hasRemaining()) {
             socket.write(buffer, Step.WRITE);
         } else {
             socket.read(buffer.clear(), Step.READ);

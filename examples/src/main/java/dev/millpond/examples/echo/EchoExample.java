@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -46,11 +45,8 @@ public final class EchoExample implements Example {
         Path logFile = Files.createTempFile("millpond-echo", ".log");
         Pool pool = Pool.builder()
                 .errorHandler((task, failure) -> {
-                    // A callback that is overtaken by the close is refused its next step.
-                    if (!(failure instanceof RejectedExecutionException)) {
                         failures.increment();
                         report.show("failure", task + ": " + failure);
-                    }
                 })
                 .build();
         try (pool) {

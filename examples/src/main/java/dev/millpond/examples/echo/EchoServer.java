@@ -53,13 +53,13 @@ final class EchoServer {
         listener.accept("next");
     }
 
-    private void onAccepted(Completion<String> accept) {
+    private void onAccepted(ServerIo<String> self, Completion<String> accept) {
         if (accept.failure() instanceof ClosedChannelException) {
             return;
         }
         AsynchronousSocketChannel channel = accept.accepted();
         try {
-            listener.accept("next");
+            self.accept("next");
             new Connection(this, channel).start();
             accepted.increment();
         } catch (IOException | RejectedExecutionException goneOrClosing) {

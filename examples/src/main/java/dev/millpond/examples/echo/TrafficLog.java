@@ -3,7 +3,6 @@ package dev.millpond.examples.echo;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.millpond.Group;
-import dev.millpond.io.Completion;
 import dev.millpond.io.FileIo;
 import dev.millpond.io.Io;
 import java.io.IOException;
@@ -17,37 +16,25 @@ import java.util.concurrent.atomic.LongAdder;
 final class TrafficLog {
     static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-    private record Entry(ByteBuffer bytes, long position) {}
-
     final LongAdder bytesWritten = new LongAdder();
 
-    private final FileIo<Entry> file;
+    private final FileIo<ByteBuffer> file;
     private long end;
 
     TrafficLog(Group group, Path path) throws IOException {
         var channel = AsynchronousFileChannel.open(path, Set.of(WRITE), Io.executor(group));
-        file = FileIo.in(group, channel, this::onWritten);
+        file = FileIo.in(group, channel, (self, done) -> bytesWritten.add(done.bytes()));
     }
 
     /** Starts the write and does not wait for it. The end moves only once it has started, so a refusal leaves no hole. */
     synchronized void append(int port, ByteBuffer data) {
         ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + data.remaining());
-        write(new Entry(bytes.putInt(port).putInt(data.remaining()).put(data).flip(), end));
+        bytes.putInt(port).putInt(data.remaining()).put(data);
+        file.write(bytes.flip(), end, bytes);
         end += bytes.capacity();
     }
 
     synchronized long bytesAppended() {
         return end;
-    }
-
-    private void write(Entry rest) {
-        file.write(rest.bytes(), rest.position() + rest.bytes().position(), rest);
-    }
-
-    private void onWritten(Completion<Entry> done) {
-        bytesWritten.add(done.bytes());
-        if (done.attachment().bytes().hasRemaining()) {
-            write(done.attachment());
-        }
     }
 }
