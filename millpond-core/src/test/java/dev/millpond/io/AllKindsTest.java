@@ -143,7 +143,9 @@ class AllKindsTest extends IoFixture {
         assertThat(ranOn).containsExactly(worker);
         assertThat(order).hasSize(2 * KINDS);
         // A lower priority gets the odd start, so that it never starves.
-        assertThat(order.subList(0, KINDS + 1)).filteredOn(Priority.HIGH::equals).hasSize(KINDS);
+        assertThat(order.subList(0, KINDS + 1))
+                .filteredOn(Priority.HIGH::equals)
+                .hasSize(KINDS);
     }
 
     private Supplier<Group> homesIn(Place place) {

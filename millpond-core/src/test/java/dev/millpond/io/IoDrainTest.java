@@ -77,7 +77,8 @@ class IoDrainTest extends IoFixture {
 
         switch (scope) {
             case OBJECT -> assertThat(io.discardPending()).isZero();
-            case GROUP, PARENT, POOL -> assertThat(groupOf(scope).discardPending()).isEmpty();
+            case GROUP, PARENT, POOL ->
+                assertThat(groupOf(scope).discardPending()).isEmpty();
         }
         io.write(bytes("x"), "later");
         home.resume();
@@ -86,7 +87,8 @@ class IoDrainTest extends IoFixture {
 
         assertThat(completions.all())
                 .extracting(Completion::attachment, Completion::bytes, Completion::isCancelled)
-                .containsExactlyInAnyOrder(tuple("pending", 1L, true), tuple("read", 1L, true), tuple("later", 1L, false));
+                .containsExactlyInAnyOrder(
+                        tuple("pending", 1L, true), tuple("read", 1L, true), tuple("later", 1L, false));
     }
 
     @Test
@@ -107,7 +109,8 @@ class IoDrainTest extends IoFixture {
     void aDrainIgnoresTheOperationsOfOtherObjectsAndGroups() throws Exception {
         reading(home, link());
 
-        assertThat(SocketIo.in(home, link().near(), completions::add).drain(ZERO)).isTrue();
+        assertThat(SocketIo.in(home, link().near(), completions::add).drain(ZERO))
+                .isTrue();
         assertThat(group.group("sibling").build().drain(ZERO)).isTrue();
     }
 

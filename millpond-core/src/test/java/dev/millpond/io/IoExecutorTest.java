@@ -176,7 +176,8 @@ class IoExecutorTest extends IoFixture {
     void everyTaskThatRacesWithThePoolsEndRunsOnce() throws Exception {
         for (int round = 0; round < 40; round++) {
             Pool ending = pool(0, 2);
-            ExecutorService executor = Io.executor(round % 2 == 0 ? ending : ending.group("host").build());
+            ExecutorService executor =
+                    Io.executor(round % 2 == 0 ? ending : ending.group("host").build());
             Caller<?> stopper = Caller.start(ending::shutdownNow);
             var runs = new AtomicInteger();
             for (int i = 0; i < 10; i++) {

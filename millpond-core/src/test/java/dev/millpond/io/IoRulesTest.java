@@ -90,8 +90,10 @@ class IoRulesTest extends IoFixture {
 
     @Test
     void aCallbackThatRunsTooLongIsInterrupted() throws Exception {
-        Group timed =
-                pool.group("timed").maxRunTime(ofMillis(5)).errorHandler(failures).build();
+        Group timed = pool.group("timed")
+                .maxRunTime(ofMillis(5))
+                .errorHandler(failures)
+                .build();
         Gate gate = gate();
 
         SocketIo.<String>in(timed, link().near(), (self, done) -> gate.hold()).write(bytes("x"), "write");
@@ -103,8 +105,8 @@ class IoRulesTest extends IoFixture {
     void whatACallbackThrowsIsReportedAndTheObjectCarriesOn() throws Exception {
         var bug = new IllegalStateException("bug");
         Group reporting = pool.group("reporting").errorHandler(failures).build();
-        SocketIo<Runnable> io =
-                SocketIo.in(reporting, link().near(), (self, done) -> done.attachment().run());
+        SocketIo<Runnable> io = SocketIo.in(
+                reporting, link().near(), (self, done) -> done.attachment().run());
         io.setName("uplink");
         var ran = new CountDownLatch(1);
 
@@ -132,7 +134,8 @@ class IoRulesTest extends IoFixture {
         Map<String, String> seen = new ConcurrentHashMap<>();
         Link link = link(channelsOn(carrying));
         user.set("maker");
-        SocketIo<String> io = SocketIo.in(carrying, link.near(), (self, done) -> seen.put(done.attachment(), user.get()));
+        SocketIo<String> io =
+                SocketIo.in(carrying, link.near(), (self, done) -> seen.put(done.attachment(), user.get()));
 
         user.set("ann");
         io.read(room(), "read");

@@ -223,9 +223,12 @@ class IoShutdownTest extends IoFixture {
         former.close();
         former.discardAndClose();
 
-        assertThatThrownBy(() -> SocketIo.in(group, socket, completions::add)).isInstanceOf(RejectedExecutionException.class);
-        assertThatThrownBy(() -> ServerIo.in(group, server, completions::add)).isInstanceOf(RejectedExecutionException.class);
-        assertThatThrownBy(() -> FileIo.in(group, file, completions::add)).isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> SocketIo.in(group, socket, completions::add))
+                .isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> ServerIo.in(group, server, completions::add))
+                .isInstanceOf(RejectedExecutionException.class);
+        assertThatThrownBy(() -> FileIo.in(group, file, completions::add))
+                .isInstanceOf(RejectedExecutionException.class);
         pool.close();
         assertThat(List.of(socket, server, file)).allMatch(Channel::isOpen);
     }

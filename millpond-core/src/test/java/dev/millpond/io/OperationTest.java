@@ -169,7 +169,10 @@ class OperationTest extends IoFixture {
         io.drain();
 
         int[] slots = IntStream.range(0, threads * each).toArray();
-        assertThat(written.attachments().stream().mapToInt(slot -> slot).sorted().toArray())
+        assertThat(written.attachments().stream()
+                        .mapToInt(slot -> slot)
+                        .sorted()
+                        .toArray())
                 .isEqualTo(slots);
         assertThat(written.all()).allMatch(write -> write.bytes() == Integer.BYTES);
         assertThat(ByteBuffer.wrap(Files.readAllBytes(path())).asIntBuffer()).isEqualTo(IntBuffer.wrap(slots));

@@ -16,7 +16,8 @@ final class ShortWrites extends AsynchronousFileChannel {
     }
 
     @Override
-    public <A> void write(ByteBuffer buffer, long position, A attachment, CompletionHandler<Integer, ? super A> handler) {
+    public <A> void write(
+            ByteBuffer buffer, long position, A attachment, CompletionHandler<Integer, ? super A> handler) {
         file.write(ByteBuffer.wrap(new byte[] {buffer.get()}), position, attachment, handler);
     }
 
@@ -46,7 +47,8 @@ final class ShortWrites extends AsynchronousFileChannel {
     }
 
     @Override
-    public <A> void lock(long position, long size, boolean shared, A attachment, CompletionHandler<FileLock, ? super A> handler) {
+    public <A> void lock(
+            long position, long size, boolean shared, A attachment, CompletionHandler<FileLock, ? super A> handler) {
         throw new UnsupportedOperationException();
     }
 
@@ -61,7 +63,8 @@ final class ShortWrites extends AsynchronousFileChannel {
     }
 
     @Override
-    public <A> void read(ByteBuffer buffer, long position, A attachment, CompletionHandler<Integer, ? super A> handler) {
+    public <A> void read(
+            ByteBuffer buffer, long position, A attachment, CompletionHandler<Integer, ? super A> handler) {
         throw new UnsupportedOperationException();
     }
 

@@ -1,7 +1,5 @@
 package dev.millpond.examples.echo;
 
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import dev.millpond.Alarm;
 import dev.millpond.Group;
 import dev.millpond.io.Completion;

@@ -45,8 +45,8 @@ public final class EchoExample implements Example {
         Path logFile = Files.createTempFile("millpond-echo", ".log");
         Pool pool = Pool.builder()
                 .errorHandler((task, failure) -> {
-                        failures.increment();
-                        report.show("failure", task + ": " + failure);
+                    failures.increment();
+                    report.show("failure", task + ": " + failure);
                 })
                 .build();
         try (pool) {

@@ -29,7 +29,8 @@ final class Sidecar {
 
     void start() throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), Program.class.getName())
+        Process process = new ProcessBuilder(
+                        java, "-cp", System.getProperty("java.class.path"), Program.class.getName())
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         started.add(process);
