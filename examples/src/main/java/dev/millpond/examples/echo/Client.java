@@ -36,10 +36,10 @@ final class Client {
     private final Alarm pause;
     private final ByteBuffer reply = ByteBuffer.allocate(LONGEST_MESSAGE);
     private int answered;
-    private long sentAt = System.nanoTime();
+    private long sentAt;
 
     /** The server has heard from this client since then. */
-    private long heardSince = sentAt;
+    private long heardSince;
 
     Client(Clients clients, AsynchronousSocketChannel channel, boolean goesQuiet) throws IOException {
         this.clients = clients;
@@ -53,6 +53,7 @@ final class Client {
     }
 
     void connect(SocketAddress server) {
+        heardSince = System.nanoTime();
         socket.connect(server, Step.CONNECT);
     }
 

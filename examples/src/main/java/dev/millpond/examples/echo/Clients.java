@@ -49,10 +49,12 @@ final class Clients {
 
     /** Returns once each has had an answer. */
     void connect(SocketAddress server, int count) throws IOException, InterruptedException, TimeoutException {
+        // The log tells clients apart by port, so all take theirs before a hang-up can free one.
         for (int i = 0; i < count; i++) {
+            all.add(new Client(this, AsynchronousSocketChannel.open(channels), i % ONE_QUIET_IN == 0));
+        }
+        for (Client client : all) {
             await(mayConnect, 1, "A connection's first answer");
-            var client = new Client(this, AsynchronousSocketChannel.open(channels), i % ONE_QUIET_IN == 0);
-            all.add(client);
             client.connect(server);
         }
         await(mayConnect, CONNECTING_AT_ONCE, "A connection's first answer");
