@@ -113,6 +113,33 @@ class IoCloseTest extends IoFixture {
     }
 
     @Test
+    void aFileIsClosedAtOnceIfItsOperationsWereCancelledBefore() throws Exception {
+        FileIo<String> io = FileIo.in(group, fileOn(group), completions::add);
+        Operation<Integer> operation = io.announce("cancelled");
+        io.discardPending();
+
+        io.close();
+
+        assertThat(io.channel().isOpen()).isFalse();
+        operation.withdraw();
+    }
+
+    @Test
+    void aClosedObjectsCallbackThatUsesAnotherGroupsClosedOneIsReported() throws Exception {
+        Group reporting = pool.group("reporting").errorHandler(failures).build();
+        SocketIo<String> stranger = SocketIo.in(group, link().near(), completions::add);
+        stranger.close();
+
+        SocketIo.<String>in(reporting, link().near(), (self, done) -> {
+                    self.close();
+                    stranger.read(room(), "refused");
+                })
+                .write(bytes("x"), "write");
+
+        assertThat(failures.awaitOnly().cause()).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
     void aFileIsClosedWhenItsLastOperationIsWithdrawn() throws Exception {
         FileIo<String> io = FileIo.in(group, fileOn(group), completions::add);
         Operation<Integer> operation = io.announce("never started");

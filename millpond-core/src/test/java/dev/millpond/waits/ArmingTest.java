@@ -54,6 +54,42 @@ class ArmingTest extends WatchFixture {
     }
 
     @Test
+    void aZeroTimeOutNeverEndsTheWaitThatItsCallbackBegins() throws Exception {
+        for (int round = 0; round < 2_000; round++) {
+            Event event = Event.autoReset(true);
+            try (Watch again =
+                    Watch.in(group, wakeup -> wakeup.watch().arm(wakeup.cause() == SIGNALLED ? event : neverSet()))) {
+                again.arm(event, Duration.ZERO);
+                again.drain();
+                event.set();
+                assertThat(event.isSet())
+                        .as("the event in round %d, with its watch armed", round)
+                        .isFalse();
+            }
+        }
+    }
+
+    @Test
+    void aWatchThatIsArmedAgainByItsCallbackGoesBehindThoseThatCameMeanwhile() throws Exception {
+        Event event = Event.autoReset(false);
+        Gate gate = gate();
+        Watch first = armed(group, event, wakeup -> {
+            gate.hold();
+            wakeup.watch().arm(event);
+        });
+        event.set();
+        gate.awaitArrivals(1);
+        watch.arm(event);
+        gate.open();
+        first.drain();
+
+        event.set();
+
+        assertThat(watch.isArmed()).isFalse();
+        assertThat(first.isArmed()).isTrue();
+    }
+
+    @Test
     void laterSignalsDoNothingUntilTheWatchIsArmedAgain() throws Exception {
         Permits permits = Permits.of(0, 3);
         watch.arm(permits);

@@ -118,6 +118,7 @@ class WatchReleaseTest extends WatchFixture {
     /** The pool is dropped too. It keeps its last thread, and from Java 21 a dead thread keeps what it ran. */
     private void giveKeyBackAfterClosing(WatchService service) throws IOException, InterruptedException {
         Pool home = Pool.create();
+        longLived.add(home);
         try (service) {
             home.pause();
             Watch taker = armed(home, Waitable.of(service), IGNORE);

@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -51,10 +53,12 @@ public final class Crew {
     }
 
     private boolean start(ThreadFactory factory, Runnable body, @Nullable Runnable rouse) {
+        // From Java 21 a dead thread keeps its Runnable, and the last to die are kept here.
+        AtomicReference<@Nullable Runnable> once = new AtomicReference<>(body);
         Thread thread = factory.newThread(() -> {
             if (enter(Thread.currentThread())) {
                 try {
-                    body.run();
+                    Objects.requireNonNull(once.getAndSet(null)).run();
                 } finally {
                     leave(Thread.currentThread());
                 }
