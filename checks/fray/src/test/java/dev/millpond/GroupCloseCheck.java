@@ -4,7 +4,6 @@ import static dev.millpond.model.Threads.dawdle;
 import static dev.millpond.model.Threads.race;
 import static dev.millpond.model.Threads.settle;
 import static java.time.Duration.ofSeconds;
-import static java.util.concurrent.TimeUnit.DAYS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -24,7 +23,7 @@ class GroupCloseCheck {
             race(() -> fates.execute(2), () -> {
                 dawdle();
                 group.shutdown();
-                assertTerminates(group);
+                Rig.awaitTermination(group);
                 fates.assertOneEach();
             });
             fates.assertOneEach();
@@ -56,7 +55,7 @@ class GroupCloseCheck {
             group.execute(task);
             dawdle();
             boolean discarded = !group.close(Duration.ZERO).discarded().isEmpty();
-            assertTerminates(group);
+            Rig.awaitTermination(group);
             assertThat(task.runs()).as("starts").isEqualTo(discarded ? 0 : 1);
             assertThat(task.wasInterrupted()).as("interrupted").isEqualTo(!discarded);
         });
@@ -71,7 +70,7 @@ class GroupCloseCheck {
             AtomicInteger closesSeen = new AtomicInteger(-1);
             AtomicBoolean accepted = new AtomicBoolean();
             race(() -> accepted.set(child.offer(() -> closesSeen.set(closes.runs()))), parent::shutdown);
-            assertTerminates(parent);
+            Rig.awaitTermination(parent);
             assertThat(closes.runs()).as("closes of the resource").isOne();
             assertThat(closesSeen).as("closes before the task").hasValue(accepted.get() ? 0 : -1);
         });
@@ -85,12 +84,5 @@ class GroupCloseCheck {
             rig.assertTerminates();
             fates.assertOneEach();
         });
-    }
-
-    /** Fray reports a deadlock if the group never terminates, or if its waiter is not woken. */
-    private static void assertTerminates(Group group) throws InterruptedException {
-        assertThat(group.awaitTermination(Long.MAX_VALUE, DAYS))
-                .as("terminated")
-                .isTrue();
     }
 }

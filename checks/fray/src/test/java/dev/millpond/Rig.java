@@ -10,6 +10,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A real pool with tiny chunks, no spinning and a model clock, made anew for each schedule. */
@@ -59,6 +60,21 @@ final class Rig {
         explore(2, 2, Integer.MAX_VALUE, GROUP_COST, scenario);
     }
 
+    /** Explores a scenario on a pool that has one worker at most, and none at first. */
+    static void exploreEmptyPool(Scenario scenario) {
+        explore(0, 1, Integer.MAX_VALUE, GROUP_COST / 3, scenario);
+    }
+
+    /** Explores a scenario in a group with no limit, whose objects' callbacks may run on either of two workers. */
+    static void exploreObjects(Setting.Scenario scenario) {
+        exploreObjects(builder -> builder, scenario);
+    }
+
+    static void exploreObjects(UnaryOperator<GroupBuilder> settings, Setting.Scenario scenario) {
+        exploreGroups((rig, pool) ->
+                scenario.run(rig, settings.apply(pool.group("subject")).build()));
+    }
+
     private static void explore(int minThreads, int maxThreads, int parallelism, int cost, Scenario scenario) {
         Explorer.explore(cost, () -> {
             Rig rig = new Rig(minThreads, maxThreads, parallelism);
@@ -99,6 +115,19 @@ final class Rig {
 
     void assertTerminates() throws InterruptedException {
         assertThat(pool.awaitTermination(1, TimeUnit.DAYS)).as("terminated").isTrue();
+    }
+
+    /** Shuts the pool down without discarding anything, after which it must terminate with no time passing. */
+    void assertEndsInOrder() throws InterruptedException {
+        pool.shutdown();
+        assertTerminates();
+    }
+
+    /** Fray reports a deadlock if the group never terminates, or if its waiter is not woken. */
+    static void awaitTermination(Group group) throws InterruptedException {
+        assertThat(group.awaitTermination(Long.MAX_VALUE, TimeUnit.DAYS))
+                .as("terminated")
+                .isTrue();
     }
 
     private void finish() throws InterruptedException {

@@ -22,6 +22,7 @@ import org.objectweb.asm.Type;
  */
 public final class SwitchPoints implements ClassFileTransformer {
     private static final String SELF = Type.getInternalName(SwitchPoints.class);
+    private static final String RENDEZVOUS = "dev/millpond/model/Rendezvous";
     private static final Set<String> SEEN_BY_FRAY = Set.of("compareAndSet", "getVolatile", "setVolatile");
     private static final AtomicInteger WATCHED_BY_FRAY = new AtomicInteger();
 
@@ -70,7 +71,9 @@ public final class SwitchPoints implements ClassFileTransformer {
         ClassVisitor marker = new ClassVisitor(Opcodes.ASM9, writer) {
             @Override
             public MethodVisitor visitMethod(int access, String method, String type, String generic, String[] thrown) {
-                return new AccessMarker(super.visitMethod(access, method, type, generic, thrown));
+                return new AccessMarker(
+                        super.visitMethod(access, method, type, generic, thrown),
+                        Rendezvous.METHOD.equals(name + "." + method));
             }
         };
         new ClassReader(code).accept(marker, 0);
@@ -85,8 +88,23 @@ public final class SwitchPoints implements ClassFileTransformer {
     }
 
     private static final class AccessMarker extends MethodVisitor {
-        AccessMarker(MethodVisitor next) {
+        private final boolean isRendezvous;
+
+        AccessMarker(MethodVisitor next, boolean isRendezvous) {
             super(Opcodes.ASM9, next);
+            this.isRendezvous = isRendezvous;
+        }
+
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String field, String type) {
+            meetIf(field.equals(Rendezvous.FIELD));
+            super.visitFieldInsn(opcode, owner, field, type);
+        }
+
+        private void meetIf(boolean isAccess) {
+            if (isRendezvous && isAccess) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, RENDEZVOUS, "arrive", "()V", false);
+            }
         }
 
         @Override
@@ -99,6 +117,7 @@ public final class SwitchPoints implements ClassFileTransformer {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, method, type, false);
                 return;
             }
+            meetIf(owner.equals("java/lang/invoke/VarHandle"));
             if (isMissedByFray(owner, method)) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, "reach", "()V", false);
             }
