@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 /** What holds a watch, and what a watch holds. */
 class WatchReleaseTest extends WatchFixture {
     private final List<Reference<?>> tracked = new ArrayList<>();
-    private final List<Signal> longLived = new ArrayList<>();
+    private final List<Object> longLived = new ArrayList<>();
 
     @Test
     void neitherWaitableNorTimersNorGroupHoldAClosedWatchHoweverItsWaitEnded() throws Exception {
