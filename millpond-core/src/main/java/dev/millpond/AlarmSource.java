@@ -25,6 +25,9 @@ final class AlarmSource extends Source implements Alarm {
     private final Clock clock;
     private final Bell bell;
 
+    /** The bell's, but kept here, so that putting off one of many alarms misses the cache once and not twice. */
+    volatile long putOffTo = Bell.FIXED;
+
     /** The ring that later ticks of the same arming merge into while it is pending. The stripe's lock guards the field. */
     private @Nullable Ring latest;
 
@@ -46,7 +49,7 @@ final class AlarmSource extends Source implements Alarm {
         Object context = capture();
         long now = clock.now();
         long due = after(now, nanos);
-        if (context != null || nanos == 0 || isClosed() || !bell.putOff(due)) {
+        if (context != null || nanos == 0 || isClosed() || !Bell.putOff(this, due)) {
             bell.arm(Bell.ONCE, context, due, null, now);
         }
     }

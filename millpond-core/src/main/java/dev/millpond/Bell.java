@@ -24,11 +24,11 @@ final class Bell extends Trigger {
     /** The schedule of an arming that has no period, window or calendar. */
     static final Schedule ONCE = Schedule.after(Duration.ZERO);
 
-    private static final long FIXED = -1;
-    private static final VarHandle PUT_OFF_TO = field(MethodHandles.lookup(), "putOffTo", long.class);
+    static final long FIXED = -1;
+    private static final VarHandle PUT_OFF_TO =
+            field(MethodHandles.lookup(), AlarmSource.class, "putOffTo", long.class);
 
     private final AlarmSource alarm;
-    private volatile long putOffTo = FIXED;
 
     /** Null while it is disarmed. */
     private volatile @Nullable Schedule schedule;
@@ -44,9 +44,9 @@ final class Bell extends Trigger {
         this.alarm = alarm;
     }
 
-    boolean putOff(long due) {
-        long seen = putOffTo;
-        return seen != FIXED && seen <= due && PUT_OFF_TO.compareAndSet(this, seen, due);
+    static boolean putOff(AlarmSource alarm, long due) {
+        long seen = alarm.putOffTo;
+        return seen != FIXED && seen <= due && PUT_OFF_TO.compareAndSet(alarm, seen, due);
     }
 
     /** Arms it for an instant if there is one, and otherwise for {@code due}. */
@@ -114,7 +114,7 @@ final class Bell extends Trigger {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the lock.
     private void withdraw() {
-        putOffTo = FIXED;
+        alarm.putOffTo = FIXED;
         armings++;
         alarm.forgetLatest();
         remove();
@@ -143,7 +143,7 @@ final class Bell extends Trigger {
         }
         // Among equal deadlines, one that was put off would lose its place in the order of arming.
         if (plan == ONCE && time == null && context == null && !engine().clock.standsStill()) {
-            putOffTo = due;
+            alarm.putOffTo = due;
         }
         return false;
     }
@@ -153,12 +153,12 @@ final class Bell extends Trigger {
         // The wall clock was read later than that, and a period counted from the earlier reading would end early.
         long now = isByWallClock() ? engine().now() : collectedAt;
         long dueAt = isByWallClock() ? now : due();
-        for (long seen = putOffTo; seen != FIXED; seen = putOffTo) {
+        for (long seen = alarm.putOffTo; seen != FIXED; seen = alarm.putOffTo) {
             if (seen > dueAt) {
                 place(seen, false, 0, now);
                 return;
             }
-            PUT_OFF_TO.compareAndSet(this, seen, FIXED);
+            PUT_OFF_TO.compareAndSet(alarm, seen, FIXED);
         }
         // Whoever collects timers sees to it that a worker comes.
         var unused = ring(Objects.requireNonNull(schedule), dueAt, lateNanos, now);

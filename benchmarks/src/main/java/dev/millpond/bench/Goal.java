@@ -45,9 +45,11 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
             new Goal(Workload.WORK_ITEM, Metric.ALLOCATED, Peers.ALL, new None()),
             ratio(Workload.REARM, Metric.TIME, 2),
             new Goal(Workload.REARM, Metric.ALLOCATED, Peers.NONE, new Under(1)),
+            ratio(Workload.REARM_RANDOM, Metric.TIME, 2),
             new Goal(Workload.WAKE_EXACT, Metric.WAKE_UPS, Peers.ALL, new None()),
             new Goal(Workload.WAKE_WINDOW, Metric.WAKE_UPS, Peers.ALL, new None()),
             ratio(Workload.SIGNAL, Metric.TIME, 2),
+            ratio(Workload.SIGNAL_RANDOM, Metric.TIME, 2),
             ratio(Workload.ECHO, Metric.TIME, 1),
             ratio(Workload.ECHO_HANDLERS, Metric.TIME, 1));
 

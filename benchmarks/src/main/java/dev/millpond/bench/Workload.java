@@ -52,9 +52,11 @@ enum Workload {
     GROUP_FOOTPRINT(GROUPS),
     WORK_ITEM(OBJECTS),
     REARM(OBJECTS),
+    REARM_RANDOM(OBJECTS),
     WAKE_EXACT(OBJECTS),
     WAKE_WINDOW(OBJECTS),
     SIGNAL(WAITS),
+    SIGNAL_RANDOM(WAITS),
     ECHO(IO),
     ECHO_HANDLERS(IO);
 
@@ -75,7 +77,7 @@ enum Workload {
                     case TPE_ARRAY -> this == BOUNDED_1 || this == BOUNDED_4;
                     case TPE_PRIORITY -> this == PRIORITIES;
                     case VIRTUAL -> this == BLOCK_BURST || this == VIRTUAL_GROUP;
-                    case STPE, FJP_TIMER, NETTY, KAFKA -> area == TIMERS || this == REARM;
+                    case STPE, FJP_TIMER, NETTY, KAFKA -> area == TIMERS || this == REARM || this == REARM_RANDOM;
                     default -> true;
                 };
     }
@@ -109,10 +111,12 @@ enum Workload {
             case VIRTUAL_GROUP -> Throughput.virtualThreads(trial);
             case GROUP_FOOTPRINT -> Footprint.ofGroup(trial);
             case WORK_ITEM -> Throughput.workItem(trial);
-            case REARM -> Throughput.rearm(trial);
+            case REARM -> Throughput.rearm(trial, false);
+            case REARM_RANDOM -> Throughput.rearm(trial, true);
             case WAKE_EXACT -> WakeUps.measure(trial, Duration.ZERO);
             case WAKE_WINDOW -> WakeUps.measure(trial, Duration.ofMillis(50));
-            case SIGNAL -> Throughput.signal(trial);
+            case SIGNAL -> Throughput.signal(trial, false);
+            case SIGNAL_RANDOM -> Throughput.signal(trial, true);
             case ECHO -> Throughput.echo(trial, true);
             case ECHO_HANDLERS -> Throughput.echo(trial, false);
         };

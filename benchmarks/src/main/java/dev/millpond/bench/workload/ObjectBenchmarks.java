@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -25,6 +26,7 @@ import org.openjdk.jmh.annotations.State;
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters and calls the set-ups.
 public class ObjectBenchmarks {
     private static final long SEED = 1;
+    private static final int ORDERS = 8;
     private static final int MESSAGE_BYTES = 64;
 
     @Param("MILLPOND")
@@ -32,6 +34,10 @@ public class ObjectBenchmarks {
 
     @Param("1000")
     public int batch;
+
+    /** Whether connections and waits are picked at random, or else oldest first. */
+    @Param("false")
+    public boolean random;
 
     @State(Scope.Benchmark)
     public static class Item {
@@ -50,19 +56,28 @@ public class ObjectBenchmarks {
         @Setup
         public void start(ObjectBenchmarks shared) {
             timeouts = IdleTimeouts.start(shared.contender, armed);
-            traffic = new Random(SEED).ints(shared.batch, 0, armed).toArray();
+            traffic = (shared.random
+                            ? new Random(SEED).ints(shared.batch, 0, armed)
+                            : IntStream.range(0, shared.batch).map(i -> i % armed))
+                    .toArray();
         }
     }
 
     @State(Scope.Benchmark)
     public static class Waiting {
         private final Tally signalled = new Tally();
-        private Runnable[] signals;
+        private final List<Runnable[]> orders = new ArrayList<>();
+        private int round;
 
         @Setup
         public void start(ObjectBenchmarks shared) {
-            signals = Waits.start(shared.contender, shared.batch, signalled::increment);
-            Collections.shuffle(Arrays.asList(signals), new Random(SEED));
+            Runnable[] signals = Waits.start(shared.contender, shared.batch, signalled::increment);
+            orders.add(signals);
+            // One shuffled order would be the order of arming from its second round on.
+            for (int seed = 1; shared.random && seed < ORDERS; seed++) {
+                orders.add(signals.clone());
+                Collections.shuffle(Arrays.asList(orders.get(seed)), new Random(seed));
+            }
         }
     }
 
@@ -103,7 +118,7 @@ public class ObjectBenchmarks {
 
     @Benchmark
     public void signal(Waiting waiting) {
-        for (Runnable signal : waiting.signals) {
+        for (Runnable signal : waiting.orders.get(waiting.round++ % waiting.orders.size())) {
             signal.run();
         }
         waiting.signalled.awaitMore(batch);

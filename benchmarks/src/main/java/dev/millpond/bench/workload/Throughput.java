@@ -83,13 +83,15 @@ public final class Throughput {
         return run(trial, "workItem", 1, trial.scaled(BACKLOG), groupOptions().addProfiler(GCProfiler.class));
     }
 
-    public static Map<Metric, Double> rearm(Trial trial) throws RunnerException {
-        var options = options().param("armed", Integer.toString(trial.scaled(100_000)));
+    public static Map<Metric, Double> rearm(Trial trial, boolean random) throws RunnerException {
+        var options = options()
+                .param("random", Boolean.toString(random))
+                .param("armed", Integer.toString(trial.scaled(100_000)));
         return run(trial, "rearm", 1, trial.scaled(BACKLOG), options.addProfiler(GCProfiler.class));
     }
 
-    public static Map<Metric, Double> signal(Trial trial) throws RunnerException {
-        return run(trial, "signal", 1, trial.scaled(100_000), groupOptions());
+    public static Map<Metric, Double> signal(Trial trial, boolean random) throws RunnerException {
+        return run(trial, "signal", 1, trial.scaled(100_000), groupOptions().param("random", Boolean.toString(random)));
     }
 
     public static Map<Metric, Double> echo(Trial trial, boolean withObjects) throws RunnerException {

@@ -180,7 +180,7 @@ final class Runner extends Occupant {
         }
         boolean goesOn;
         boolean placed;
-        Mutex lock = node.treeLock.take(true);
+        Mutex lock = node.treeLock.take(true, source != null);
         try {
             closeStretch();
             detach();

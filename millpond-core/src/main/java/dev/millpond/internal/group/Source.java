@@ -99,7 +99,7 @@ public abstract class Source extends Chain.Link<Source> {
     }
 
     protected final Mutex lock() {
-        return node.lock();
+        return node.treeLock.take(false, true);
     }
 
     /** Captures the caller's context for a call. It runs user code, so no lock may be held. */

@@ -42,8 +42,8 @@ public abstract class Task implements Runnable {
     private static final int STILL_RUNNING = 1;
     private static final int INTERRUPTING = 2;
 
-    private static final VarHandle STATE = field(MethodHandles.lookup(), "state", int.class);
-    private static final VarHandle HOME = field(MethodHandles.lookup(), "home", Object.class);
+    private static final VarHandle STATE = field(MethodHandles.lookup(), Task.class, "state", int.class);
+    private static final VarHandle HOME = field(MethodHandles.lookup(), Task.class, "home", Object.class);
 
     private volatile int state;
 
@@ -369,10 +369,10 @@ public abstract class Task implements Runnable {
         return state == WAITING_TO_CALL || state == WAITING_TO_RUN;
     }
 
-    /** Finds a field of the class that made the lookup. */
-    protected static VarHandle field(MethodHandles.Lookup lookup, String name, Class<?> type) {
+    /** Finds a field that the maker of the lookup can see. */
+    protected static VarHandle field(MethodHandles.Lookup lookup, Class<?> holder, String name, Class<?> type) {
         try {
-            return lookup.findVarHandle(lookup.lookupClass(), name, type);
+            return lookup.findVarHandle(holder, name, type);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("No field " + name, e);
         }

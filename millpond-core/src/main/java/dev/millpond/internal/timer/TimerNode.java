@@ -25,7 +25,7 @@ public abstract class TimerNode extends Task {
     /** The tier of a node that is in no wheel. */
     static final int UNARMED = 0;
 
-    private static final VarHandle DEADLINE = field(MethodHandles.lookup(), "deadline", long.class);
+    private static final VarHandle DEADLINE = field(MethodHandles.lookup(), TimerNode.class, "deadline", long.class);
 
     /** Others may read it while a periodic run sets it, hence the handle. The wheel reads it under its lock. */
     long deadline;
