@@ -170,7 +170,7 @@ final class Runner extends Occupant {
         thread.setBusy(false);
         if (node.rules.longRunning()) {
             thread.comeBack();
-        } else if (stretch != null && stretch.hasCaughtUp(ranInStretch) && thread.lead.isDue()) {
+        } else if (hasCaughtUp() && thread.lead.isDue()) {
             thread.lead.give(node, ARRIVALS);
         }
         if (lastOutcome != Outcome.COMPLETED) {
@@ -204,6 +204,15 @@ final class Runner extends Occupant {
             node.engine().callWorkerOrLog();
         }
         return !goesOn;
+    }
+
+    /** For an object's callback this reads counts without the lock, which can only mistime a pause. */
+    private boolean hasCaughtUp() {
+        Members members = node.members;
+        if (source != null && members != null) {
+            return members.readyCount + members.unlisted == 0;
+        }
+        return stretch != null && stretch.hasCaughtUp(ranInStretch);
     }
 
     private boolean mayGoOn(Seat thread) {
