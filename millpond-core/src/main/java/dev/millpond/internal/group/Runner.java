@@ -5,6 +5,8 @@ import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Backlog;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Seat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ final class Runner extends Occupant {
     /** A worker looks at the timers between turns. */
     private static final int LONGEST_RENEWED_TURN = 64;
 
+    private static final int VIRTUAL_TURNS_PER_NAP = 1024;
+
     @SuppressWarnings("UnnecessaryLambda") // Made beforehand, for a full heap.
     private static final ToLongFunction<Node> ARRIVALS = node -> node.accepted;
 
@@ -66,8 +70,15 @@ final class Runner extends Occupant {
         super(node);
     }
 
-    /** Takes the turn on a thread of its own. */
+    /**
+     * Takes the turn on a virtual thread of its own. Each runner starts the next, and a carrier runs what its own threads start before
+     * anything else, so a busy group would starve every virtual thread that is woken from outside. A nap now and then breaks the chain.
+     */
     void visit() {
+        if (ThreadLocalRandom.current().nextInt(VIRTUAL_TURNS_PER_NAP) == 0
+                && !node.engine().clock.standsStill()) {
+            LockSupport.parkNanos(this, 1);
+        }
         node.engine().seats.visit(guest -> take(guest, 1));
     }
 
