@@ -90,14 +90,18 @@ class WorkTest extends ShapeFixture {
 
     @Test
     void aWorkItemThatNeverRunsOutHoldsUpNoOtherObjectOrTask() throws Exception {
-        Work flood = group.work(() -> ObjectKind.queue(ObjectKind.current(group), 1));
-        ObjectKind.queue(flood, 1_000);
+        // Virtual threads on one carrier starve each other only if one happens to park.
+        int rounds = shape == GroupShape.VIRTUAL_THREADS ? 100 : 1;
+        for (int round = 0; round < rounds; round++) {
+            Work flood = group.work(() -> ObjectKind.queue(ObjectKind.current(group), 1));
+            ObjectKind.queue(flood, 1_000);
 
-        ObjectKind.queue(group.work(counted("work")), 1).drain();
-        ObjectKind.queue(group.alarm(counted("alarm")), 1).drain();
-        group.submit(counted("task")).get();
-        flood.discardAndClose();
-        assertThat(runs).hasValue(3);
+            ObjectKind.queue(group.work(counted("work")), 1).drain();
+            ObjectKind.queue(group.alarm(counted("alarm")), 1).drain();
+            group.submit(counted("task")).get();
+            flood.discardAndClose();
+        }
+        assertThat(runs).hasValue(3 * rounds);
     }
 
     @Test
