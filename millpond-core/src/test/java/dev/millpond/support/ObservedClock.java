@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 /** A clock that stands still until the test moves it, and that knows until when each thread sleeps. */
 public final class ObservedClock implements Clock {
     private final AtomicLong now = new AtomicLong(1);
-    private final Map<Thread, Long> alarms = new ConcurrentHashMap<>();
+    private final Map<Thread, Idler> alarms = new ConcurrentHashMap<>();
 
     @Override
     public long now() {
@@ -24,8 +24,14 @@ public final class ObservedClock implements Clock {
 
     @Override
     public void parkUntil(long time) {
+        parkUntil(time, () -> time);
+    }
+
+    @Override
+    public void parkUntil(long time, Idler idler) {
         // Listed before the time is read, so that an advance either is seen here or unparks this thread.
-        alarms.put(Thread.currentThread(), time);
+        // A thread whose alarm has been brought forward stays listed until it gets a processor.
+        alarms.put(Thread.currentThread(), () -> Math.min(time, idler.alarm()));
         LockSupport.parkNanos(time - now());
         alarms.remove(Thread.currentThread());
     }
@@ -39,8 +45,15 @@ public final class ObservedClock implements Clock {
     public void awaitAsleep(Supplier<List<Thread>> threads, Duration atLeast) {
         eventually(() -> assertThat(threads.get())
                 .isNotEmpty()
-                .allSatisfy(thread -> assertThat(alarms.get(thread))
+                .allSatisfy(thread -> assertThat(alarmOf(thread))
                         .as("the alarm of %s", thread.getName())
                         .isGreaterThanOrEqualTo(now() + atLeast.toNanos())));
+    }
+
+    /** Returns 0 for a thread that is awake. One that wakes clears its alarm, so the same sleep must last through the reading. */
+    private long alarmOf(Thread thread) {
+        Idler sleep = alarms.get(thread);
+        long alarm = sleep == null ? 0 : sleep.alarm();
+        return alarms.get(thread) == sleep ? alarm : 0;
     }
 }
