@@ -9,6 +9,7 @@ module dev.millpond {
 
     exports dev.millpond;
     exports dev.millpond.io;
+    exports dev.millpond.keyed;
     exports dev.millpond.waits;
     exports dev.millpond.internal.worker to
             dev.millpond.testkit;

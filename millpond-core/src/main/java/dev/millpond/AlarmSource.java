@@ -8,6 +8,7 @@ import dev.millpond.internal.group.Home;
 import dev.millpond.internal.group.Source;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.worker.Clock;
+import dev.millpond.internal.worker.Discards;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +90,7 @@ final class AlarmSource extends Source implements Alarm {
     }
 
     @Override
-    protected Runnable shut() {
+    protected Runnable shut(Discards discards) {
         return bell::disarm;
     }
 

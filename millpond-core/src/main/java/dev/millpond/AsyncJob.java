@@ -10,15 +10,15 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A job whose task returns a stage. It stays running, without a thread, until that ends. Only a group's node can hold it. */
+/** A job whose task returns a stage. It stays running, without a thread, until that ends. Only a group's runner can run it. */
 final class AsyncJob<T extends @Nullable Object> extends FullJob<T> {
     private @Nullable CompletionStage<?> awaited;
     private int runnerNumber;
     private @Nullable Consumer<Outcome> freePlace;
     private @Nullable Object task;
 
-    AsyncJob(Group group, Object task, Terms terms, Audience audience) {
-        super(group, group.node, task, true, terms, audience);
+    AsyncJob(Group group, Owner owner, Object task, Terms terms, Audience audience) {
+        super(group, owner, task, true, terms, audience);
     }
 
     @Override

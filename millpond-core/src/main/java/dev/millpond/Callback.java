@@ -52,7 +52,7 @@ public sealed interface Callback permits RunningCallback {
 
     /**
      * Has the callback's object treat it as finished. The object's drains no longer wait for it, so it may drain the object itself,
-     * and the object's next callback may start. The group and the pool still wait for it. Repeating this, or calling it in a task,
+     * and the object's next callback may start. The group and the pool still wait for it. Repeating this, or calling it in a task, a keyed one too,
      * does nothing.
      */
     void disassociate();

@@ -86,7 +86,7 @@ final class Closing {
 
     private static CloseReport report(List<Discards.Item> items, List<TaskInfo> running) {
         List<CallbackSource> closed = items.stream()
-                .filter(item -> item.kind() == Discards.Kind.OBJECT)
+                .filter(item -> item.kind() == Discards.Kind.OBJECT && item.given() instanceof CallbackSource)
                 .map(item -> (CallbackSource) item.given())
                 .toList();
         return new CloseReport(TaskInfo.of(items), running, closed);

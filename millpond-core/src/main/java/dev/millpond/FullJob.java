@@ -5,7 +5,6 @@ import dev.millpond.internal.task.Scene;
 import dev.millpond.internal.worker.Deadlines.Deadline;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Owner;
-import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
@@ -99,9 +98,9 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
         markAccepted();
         disarm(queueLimit);
         if (terms.maxRunTime() != NEVER) {
-            long now = engine().now();
-            runLimit = new Deadline(engine(), () -> expireInRun(task));
-            engine().deadlines.arm(runLimit, now, after(now, terms.maxRunTime()));
+            // An asynchronous task holds its loop until its stage ends, which may be just what the follow-up is to
+            // bring about.
+            runLimit = terms.limitRun(this, task, reportsFailure(), !(this instanceof AsyncJob));
         }
         try (AutoCloseable scope = context == null ? null : context.enter()) {
             return super.invoke(task, isCallable);
@@ -145,36 +144,14 @@ sealed class FullJob<T extends @Nullable Object> extends GroupJob<T> permits Per
                                 return null;
                             }
                             host().withdraw(this);
-                            return followUp(task);
+                            return followUp(task, reportsFailure());
                         },
                         true);
     }
 
-    private void expireInRun(Object task) {
-        // An asynchronous task holds its loop until its stage ends, which may be just what the follow-up is to bring
-        // about.
-        Owner.of(this).expire(() -> expireRunning() ? followUp(task) : null, !(this instanceof AsyncJob));
-    }
-
-    private @Nullable Runnable followUp(Object task) {
-        boolean reports = reportsFailure();
-        if (!reports && !hasStage()) {
-            return null;
-        }
-        return () -> {
-            if (reports) {
-                report(task, failure());
-            }
-            announce();
-        };
-    }
-
     @Override
     protected TimeoutException timeout(boolean started) {
-        String limit = started
-                ? " ran for longer than its maxRunTime of " + Duration.ofNanos(terms.maxRunTime())
-                : " did not start within its maxQueueWait of " + Duration.ofNanos(terms.maxQueueWait());
-        return new TimeoutException(Owner.of(this).label() + ": a task" + limit);
+        return terms.timeout(Owner.of(this), started);
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.millpond;
 import static java.util.Objects.requireNonNull;
 
 import dev.millpond.internal.check.Arguments;
-import dev.millpond.internal.group.Call;
 import dev.millpond.internal.group.Occupant;
+import dev.millpond.internal.group.Source;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Errands;
@@ -23,6 +23,7 @@ final class RunningCallback implements Callback, Runnable {
     private final Frame frame;
     private final Seat seat;
     private final @Nullable Object entry;
+    private final @Nullable Source source;
     private final Object given;
     private final Deque<AutoCloseable> actions = new ArrayDeque<>(0);
     private boolean runsLong;
@@ -32,6 +33,7 @@ final class RunningCallback implements Callback, Runnable {
         this.frame = frame;
         this.seat = requireNonNull(frame.owner.engine().seats.current());
         this.entry = frame.entry();
+        this.source = frame instanceof Occupant occupant ? occupant.source() : null;
         this.given = Objects.requireNonNullElse(entry instanceof Task task ? task.given() : entry, Errands.NAME);
     }
 
@@ -57,8 +59,8 @@ final class RunningCallback implements Callback, Runnable {
     @Override
     public Optional<String> name() {
         checkCaller();
-        if (entry instanceof Call call) {
-            return Optional.ofNullable(call.source.givenName());
+        if (source != null) {
+            return Optional.ofNullable(source.givenName());
         }
         return Optional.ofNullable(entry instanceof FullJob<?> job ? job.terms.name() : null);
     }
@@ -66,9 +68,7 @@ final class RunningCallback implements Callback, Runnable {
     @Override
     public Optional<CallbackSource> source() {
         checkCaller();
-        return entry instanceof Call call && call.source instanceof CallbackSource source
-                ? Optional.of(source)
-                : Optional.empty();
+        return source instanceof CallbackSource object ? Optional.of(object) : Optional.empty();
     }
 
     @Override

@@ -160,7 +160,7 @@ public final class TaskBuilder<T extends @Nullable Object> {
     private FullJob<T> job(Audience audience) {
         if (kind == Kind.ASYNC) {
             Steering.keepOrder(group.node);
-            return new AsyncJob<>(group, task, terms, audience);
+            return new AsyncJob<>(group, group.node, task, terms, audience);
         }
         boolean isCallable = kind == Kind.CALLABLE;
         return periodNanos > 0

@@ -44,7 +44,7 @@ class ArchitectureTest {
                 .layer("api")
                 .definedBy(API)
                 .layer("features")
-                .definedBy("dev.millpond.waits..", "dev.millpond.io..")
+                .definedBy("dev.millpond.waits..", "dev.millpond.io..", "dev.millpond.keyed..")
                 .layer("wait")
                 .definedBy("dev.millpond.internal.wait..")
                 .layer("check")

@@ -219,7 +219,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     }
 
     @Override
-    protected final @Nullable Runnable shut() {
+    protected final @Nullable Runnable shut(Discards discards) {
         if (closesLast() && inFlight() > 0 && hasUncancelled) {
             return null;
         }

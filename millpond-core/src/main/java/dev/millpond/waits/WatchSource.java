@@ -8,6 +8,7 @@ import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.wait.Target;
 import dev.millpond.internal.wait.Waiter;
+import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.WallClock;
 import java.nio.file.WatchKey;
 import java.time.Duration;
@@ -158,7 +159,7 @@ final class WatchSource extends Source implements Watch {
     }
 
     @Override
-    protected @Nullable Runnable shut() {
+    protected @Nullable Runnable shut(Discards discards) {
         Wait ended = end();
         return ended == null ? null : ended::unlink;
     }

@@ -28,8 +28,12 @@ public final class Arguments {
     }
 
     public static int limit(int limit) {
-        check(limit >= 1, "limit must be at least 1", limit);
-        return limit;
+        return positive("limit", limit);
+    }
+
+    public static int positive(String setting, int count) {
+        check(count >= 1, setting + " must be at least 1", count);
+        return count;
     }
 
     public static int capacity(int capacity) {

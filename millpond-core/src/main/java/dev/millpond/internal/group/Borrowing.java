@@ -15,8 +15,7 @@ final class Borrowing {
 
     /** Runs the task if a limit that the waiter counts against, or the pool's maximum, keeps it from starting otherwise. */
     static boolean runInside(Node node, Seat seat, Task task) throws InterruptedException {
-        boolean lastWorker =
-                node.rules.usesWorkers() && node.engine().nestedWaits.isLastHope(seat);
+        boolean lastWorker = isLastWorker(node, seat);
         NestedWaits.reserveStack();
         Runner runner = new Runner(node);
         Mutex lock = node.lock();
@@ -54,6 +53,21 @@ final class Borrowing {
             }
         }
         return true;
+    }
+
+    /** Returns whether a task of the node could start only inside the caller's wait. It throws if the caller is in a loop with it. */
+    static boolean isNeeded(Node node, Seat seat) {
+        boolean lastWorker = isLastWorker(node, seat);
+        Mutex lock = node.lock();
+        try {
+            return (isAtLimit(lowestShared(node, seat)) || lastWorker) && !node.isHeldUp();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static boolean isLastWorker(Node node, Seat seat) {
+        return node.rules.usesWorkers() && node.engine().nestedWaits.isLastHope(seat);
     }
 
     /** Returns the lowest node, from this one up, in which the thread holds a place. The caller holds the lock. */

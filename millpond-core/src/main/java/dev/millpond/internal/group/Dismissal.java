@@ -5,13 +5,18 @@ import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Discards.Kind;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** Closes objects and discards their pending callbacks, for one object or for all of a group's. */
 final class Dismissal {
     private Dismissal() {}
 
-    /** Takes an object at least as far as the given state, and returns how many callbacks that discarded. */
-    static long apply(Source source, State state, boolean discard) {
+    /** What was discarded: how many callbacks in all, and those of them that are tasks, as they were given. */
+    record Loss(long callbacks, List<Object> tasks) {}
+
+    /** Takes an object at least as far as the given state. */
+    static Loss apply(Source source, State state, boolean discard) {
         Node node = source.node;
         Discards discards = new Discards(node.engine(), false);
         long discarded;
@@ -23,8 +28,11 @@ final class Dismissal {
         } finally {
             lock.unlock();
         }
-        var unused = discards.announce();
-        return discarded;
+        List<Object> tasks = discards.announce().stream()
+                .filter(item -> item.kind() == Kind.TASK)
+                .map(Discards.Item::given)
+                .toList();
+        return new Loss(discarded + tasks.size(), tasks);
     }
 
     /** Does that to each of a node's own objects. The caller holds the lock, and reviews the node. */
@@ -40,7 +48,7 @@ final class Dismissal {
             source.state = state;
         }
         if (wasOpen && state != State.OPEN) {
-            Runnable rest = source.shut();
+            Runnable rest = source.shut(discards);
             if (rest != null) {
                 discards.later(rest);
             }
@@ -62,8 +70,17 @@ final class Dismissal {
             return 0;
         }
         Node node = source.node;
-        Members members = Members.of(node);
-        if (source.listing != null) {
+        long discarded = dropCalls(source, call -> discards.later(call::discarded));
+        Counts.add(node, Outcome.CANCELLED, discarded);
+        node.engine().totals.count(Outcome.CANCELLED, discarded);
+        discards.addObject(Kind.CALLBACKS, node, source);
+        return discarded;
+    }
+
+    /** Empties a source's queue, and returns how many runs that held. */
+    static long dropCalls(Source source, Consumer<? super Call> dropped) {
+        Members members = Members.of(source.node);
+        if (source.first != null && source.listing != null) {
             members.unlist(source.first);
         }
         long discarded = 0;
@@ -71,12 +88,9 @@ final class Dismissal {
             discarded += call.pending;
             call.pending = 0;
             source.pop();
-            discards.later(call::discarded);
+            dropped.accept(call);
         }
         members.countPending(-discarded);
-        Counts.add(node, Outcome.CANCELLED, discarded);
-        node.engine().totals.count(Outcome.CANCELLED, discarded);
-        discards.addObject(Kind.CALLBACKS, node, source);
         return discarded;
     }
 }

@@ -1,8 +1,12 @@
 package dev.millpond.internal.group;
 
 import dev.millpond.internal.check.Arguments;
+import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Owner;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,4 +44,16 @@ public abstract class Home {
 
     /** Returns what runs a call in its context and under the group's limit on running time. */
     protected abstract Runnable dress(Call call);
+
+    /** Returns a task that has no job, on the group's terms, for an object to hold. If that is a {@link Member}, it must be run or discarded. */
+    public abstract Runnable task(Owner holder, Runnable task);
+
+    /** Returns a {@code Job} on the group's terms, for an object to hold. It must be run or discarded. */
+    public abstract Member job(Owner holder, Callable<?> task, boolean isAsync);
+
+    /** Runs the code of an object's own kind of task, which has started, in its context and under the group's limit on running time. */
+    public abstract @Nullable Object call(Task task, @Nullable Object context, Callable<?> code) throws Exception;
+
+    /** Says that a task has passed that limit. */
+    public abstract TimeoutException ranTooLong();
 }

@@ -10,10 +10,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class Member extends TimerNode {
     /**
      * The slots of its {@link Line}, its {@link Agenda} or its entry there, or its {@link Runner}. Guarded by the group's
-     * lock, except that a runner that has claimed the task writes itself here.
+     * lock, except that a runner that has claimed the task writes itself here. While a {@link Dispenser} holds the task, this is that one's.
      */
-    @Nullable
-    Object whereabouts;
+    public @Nullable Object whereabouts;
 
     int slot;
 

@@ -326,7 +326,11 @@ public final class Node extends Owner {
 
     @Override
     protected void interrupt(Task task, int number) {
-        if (((Member) task).whereabouts instanceof Occupant runner) {
+        interrupt(((Member) task).whereabouts);
+    }
+
+    void interrupt(@Nullable Object whereabouts) {
+        if (whereabouts instanceof Occupant runner) {
             Mutex lock = lock();
             try {
                 runner.interrupt();

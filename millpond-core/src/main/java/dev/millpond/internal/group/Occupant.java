@@ -37,6 +37,10 @@ public abstract class Occupant extends Turn {
     @Nullable
     Source source;
 
+    /** Set if the callback is a shift, for as long as there is a source. */
+    @Nullable
+    Shift shift;
+
     private volatile boolean stopped;
 
     // The running thread's own.
@@ -75,7 +79,16 @@ public abstract class Occupant extends Turn {
     /** Claims a source's first call. The caller holds the lock. */
     final Call attach(Source from) {
         source = from;
-        return from.claim();
+        Call call = from.claim();
+        if (call instanceof Shift begun) {
+            shift = begun;
+        }
+        return call;
+    }
+
+    /** Returns the object whose callback this runs. Only the callback itself may ask. */
+    public final @Nullable Source source() {
+        return source;
     }
 
     /** The caller holds the lock, and dispatches. */
@@ -83,11 +96,15 @@ public abstract class Occupant extends Turn {
         if (source != null) {
             source.release();
             source = null;
+            shift = null;
         }
     }
 
     /** Has the callback's object, if it has one, stop counting it. Only the callback itself may call this. */
     public final void disassociate() {
+        if (shift != null) {
+            return;
+        }
         boolean placed;
         Mutex lock = node.lock();
         try {
@@ -128,6 +145,12 @@ public abstract class Occupant extends Turn {
         return outcome;
     }
 
+    /** Runs one of a shift's tasks. */
+    final @Nullable Outcome runInShift(Seat thread, Runnable task) {
+        entry = task;
+        return runTask(thread, task);
+    }
+
     private @Nullable Outcome runTask(Seat thread, Runnable callback) {
         if (callback instanceof Member member) {
             member.whereabouts = this;
@@ -150,6 +173,9 @@ public abstract class Occupant extends Turn {
                 member.cancel(false);
             }
             member.endWithStage(ending -> {
+                if (shift != null) {
+                    shift.endWithStage();
+                }
                 node.engine().seats.countUnseated(-1);
                 node.engine().totals.count(ending, 1);
                 node.engine().supervisor.letGo(this);

@@ -162,7 +162,12 @@ final class Runner extends Occupant {
                 node.engine().callWorkerOrLog();
             }
             thread.setBusy(true);
-            for (Runnable callback = (Runnable) entry; callback != null; ) {
+            Shift ownQueue = shift;
+            if (ownQueue != null) {
+                last = ownQueue.work(this, thread, allowance - ran);
+                count = Math.max(1, ownQueue.ran);
+            }
+            for (Runnable callback = ownQueue == null ? (Runnable) entry : null; callback != null; ) {
                 entry = callback;
                 last = runEntry(thread, callback);
                 count++;
@@ -221,7 +226,7 @@ final class Runner extends Occupant {
     private boolean hasCaughtUp() {
         Members members = node.members;
         if (source != null && members != null) {
-            return members.readyCount + members.unlisted == 0;
+            return shift == null && members.readyCount + members.unlisted == 0;
         }
         return stretch != null && stretch.hasCaughtUp(ranInStretch);
     }

@@ -28,7 +28,7 @@ public abstract class Source extends Chain.Link<Source> {
     }
 
     protected final Node node;
-    final Home home;
+    protected final Home home;
     private final Object callback;
     private volatile @Nullable String name;
     volatile State state = State.OPEN;
@@ -63,7 +63,7 @@ public abstract class Source extends Chain.Link<Source> {
     protected abstract String kind();
 
     /** Stops the trigger, under the lock, and returns what remains to be done without it. That must not throw. */
-    protected @Nullable Runnable shut() {
+    protected @Nullable Runnable shut(Discards discards) {
         return null;
     }
 
@@ -252,7 +252,7 @@ public abstract class Source extends Chain.Link<Source> {
     }
 
     public final long discardPending() {
-        return Dismissal.apply(this, State.OPEN, true);
+        return Dismissal.apply(this, State.OPEN, true).callbacks();
     }
 
     public final void close() {

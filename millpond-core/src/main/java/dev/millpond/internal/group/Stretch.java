@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * runner that blocks strands none.
  */
 final class Stretch {
-    private static final long TURN_NANOS = 50_000;
+    static final long TURN_NANOS = 50_000;
     private static final int TASKS_PER_LOOK_AT_CLOCK = 16;
 
     private static final int LONG_TURN = 512;
@@ -124,7 +124,7 @@ final class Stretch {
                 || (looksAtClock(ran) && clock.now() - start > TURN_NANOS);
     }
 
-    private static boolean looksAtClock(int ran) {
+    static boolean looksAtClock(int ran) {
         return ran == 1 || ran == 4 || ran % TASKS_PER_LOOK_AT_CLOCK == 0;
     }
 

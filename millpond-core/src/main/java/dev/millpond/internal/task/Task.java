@@ -181,6 +181,21 @@ public abstract class Task implements Runnable {
         return endUnstarted(WAITED_TOO_LONG);
     }
 
+    /** Ends a waiting task with a result or a failure, in the manner of {@link #discard}. Two threads must not do this to one task. */
+    public final boolean supply(@Nullable Object value, boolean isFailure) {
+        int waiting = state;
+        if (!isWaiting(waiting)) {
+            return false;
+        }
+        payload = value;
+        if (!STATE.compareAndSet(this, waiting, isFailure ? FAILED : COMPLETED)) {
+            payload = null;
+            return false;
+        }
+        releaseWaiters();
+        return true;
+    }
+
     /** Fails and interrupts a running task for having run too long, in the manner of {@link #discard}. */
     public final boolean expireRunning() {
         int seen = state;
@@ -302,7 +317,7 @@ public abstract class Task implements Runnable {
     }
 
     /** Returns the user's task, or null once it has been let go. */
-    public final @Nullable Object given() {
+    public @Nullable Object given() {
         Object task = payload;
         return !isDone() || isStillRunning() ? task : null;
     }
@@ -322,6 +337,19 @@ public abstract class Task implements Runnable {
         if (HOME.getVolatile(this) instanceof Watchers watchers) {
             watchers.release();
         }
+    }
+
+    /** Returns the user code that follows from a time limit's having ended the task, if there is any. */
+    public final @Nullable Runnable followUp(Object given, boolean reports) {
+        if (!reports && !hasStage()) {
+            return null;
+        }
+        return () -> {
+            if (reports) {
+                report(given, failure());
+            }
+            announce();
+        };
     }
 
     /** Returns whether somebody has asked for the stage. */

@@ -3,7 +3,9 @@ package dev.millpond.internal.worker;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.Future;
@@ -39,7 +41,7 @@ public final class Discards {
     private final boolean keepsSeries;
     private final List<Item> items = new ArrayList<>();
     private final List<Item> objects = new ArrayList<>();
-    private final List<Runnable> afterwards = new ArrayList<>();
+    private final Deque<Runnable> afterwards = new ArrayDeque<>();
 
     /** Makes an empty batch. With {@code keepsSeries}, a periodic task only loses the run that is due. */
     public Discards(Engine engine, boolean keepsSeries) {
@@ -64,6 +66,13 @@ public final class Discards {
         return true;
     }
 
+    /** Cancels a Future that stands for no task, and so is neither counted nor listed. */
+    public void addUnlisted(Task future) {
+        if (future.discard()) {
+            afterwards.add(future::announce);
+        }
+    }
+
     /** Lists an object, which does its own counting. */
     public void addObject(Kind kind, Owner owner, Object object) {
         objects.add(new Item(kind, owner, object, object));
@@ -72,6 +81,11 @@ public final class Discards {
     /** Has something done once no lock is held. It must not throw. */
     public void later(Runnable action) {
         afterwards.add(action);
+    }
+
+    /** Does that ahead of the rest, for an action that may still {@link #add} tasks. Those are not counted. */
+    public void first(Runnable action) {
+        afterwards.addFirst(action);
     }
 
     /** Has a running task that no interrupt can reach cancelled instead. Its runner counts it. */
@@ -91,7 +105,9 @@ public final class Discards {
 
     /** Runs the user code that hangs on the tasks, and returns them. */
     public List<Item> announce() {
-        afterwards.forEach(Runnable::run);
+        for (Runnable action = afterwards.poll(); action != null; action = afterwards.poll()) {
+            action.run();
+        }
         items.forEach(Discards::cancelIfFuture);
         for (Item item : items) {
             if (item.entry instanceof Task task) {

@@ -1,0 +1,313 @@
+package dev.millpond.internal.group;
+
+import dev.millpond.internal.lock.Mutex;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.worker.Discards;
+import dev.millpond.internal.worker.Frame;
+import dev.millpond.internal.worker.Lead;
+import dev.millpond.internal.worker.Log;
+import dev.millpond.internal.worker.Owner;
+import dev.millpond.internal.worker.Seat;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source that keeps its tasks in a queue of its own, and hands them out to {@link Shift}s. It has its own lock, the <i>guard</i>,
+ * under which a user's code may run. The guard comes before the group's lock.
+ *
+ * <p><b>Invariant.</b> When the guard is released, a shift is on its way if a task could start, and the source counts as in flight if
+ * a task waits only for its time. So drains and the group's end wait for both. A close or a discard is decided under the group's lock,
+ * which stops every add or start. It is carried out under the guard, and a closing group cannot end in between.
+ */
+public abstract class Dispenser extends Source {
+    private static final long LONGEST_WAIT_FOR_GUARD_NANOS = 1_000_000;
+    private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
+
+    @SuppressWarnings("UnnecessaryLambda") // Made beforehand, for a full heap.
+    private static final ToLongFunction<Dispenser> ARRIVALS = dispenser -> dispenser.arrivals;
+
+    /** The owner of the tasks. */
+    protected final Owner owner;
+
+    /** Of the tree's kind for the way that it backs off. */
+    private final TreeLock guard = new TreeLock();
+
+    private final AtomicInteger discardsUnderWay = new AtomicInteger();
+
+    // Guarded by the guard.
+
+    /** Whether a shift is queued, has yet to take its first task, or is pausing before another look. */
+    private boolean isShiftComing;
+
+    private boolean isInFlight;
+    private boolean needsWorker;
+    private long arrivals;
+
+    @SuppressWarnings("this-escape")
+    protected Dispenser(Home home, Object callback) {
+        super(home, callback);
+        this.owner = new Proxy(this, node);
+    }
+
+    /** Returns the dispenser that holds a task. */
+    public static Dispenser of(Task task) {
+        return ((Proxy) task.host()).dispenser;
+    }
+
+    // What a subclass provides, as far as it has tasks. All but the last three are called under the guard.
+
+    /** Returns whether {@link #claim} may find a task. */
+    protected boolean hasStartable() {
+        return false;
+    }
+
+    /** Returns whether drains must wait for a task that cannot start until its time comes. */
+    protected boolean awaitsTime() {
+        return false;
+    }
+
+    /** Takes the next task, if there is one, and leaves in the shift what {@link #release} is to be given. */
+    protected @Nullable Runnable claim(Shift shift) {
+        return null;
+    }
+
+    /** Hears that a task which was claimed has ended. */
+    protected void release(Object held) {}
+
+    /** Ends what only an open source can hold. */
+    protected abstract void windUp(Discards discards);
+
+    /** Discards the tasks that are pending, or if the source is closed, all that have not started. */
+    protected void discard(Discards discards) {}
+
+    /** Hears from a shift that is about to claim a task. */
+    protected abstract void catchUp(long now);
+
+    /** Tidies up before the guard is released, and returns what remains to be done without it. */
+    protected abstract @Nullable Runnable beforeLeaving();
+
+    /** Forgets a task that was cancelled before it started. It may have been claimed. */
+    protected abstract void withdraw(Task task);
+
+    /** Returns what was given to {@link Task#execute} for a task that is no {@link Member}. */
+    protected abstract @Nullable Object sceneOf(Task task);
+
+    /** Returns whether a task that has not started must wait for the one that a shift holds. */
+    protected boolean waitsBehind(Task task, Object held) {
+        return false;
+    }
+
+    /** Takes the guard. */
+    protected void enter() {
+        var unused = guard.take(false, true);
+    }
+
+    /** Takes the guard unless it is held for long, which the thread that keeps time cannot wait for. */
+    protected final boolean tryToEnter() {
+        try {
+            return guard.tryAcquireNanos(0, LONGEST_WAIT_FOR_GUARD_NANOS);
+        } catch (InterruptedException meaningless) {
+            return false;
+        }
+    }
+
+    /** Releases the guard. It never throws. */
+    protected final void leave() {
+        while (!leave(true)) {
+            // Nobody else may come to see to the tasks, so this waits out a full heap.
+            LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
+            enter();
+        }
+    }
+
+    private boolean leave(boolean recalls) {
+        Runnable afterwards = null;
+        Throwable trouble = null;
+        try {
+            reconcile(recalls);
+            afterwards = beforeLeaving();
+        } catch (Throwable outOfMemory) {
+            trouble = outOfMemory;
+        }
+        boolean calls = needsWorker;
+        if (calls) {
+            needsWorker = false;
+        }
+        guard.unlock();
+        if (calls) {
+            node.engine().callForTurnOrLog();
+        }
+        if (afterwards != null) {
+            afterwards.run();
+        }
+        if (trouble != null) {
+            Log.trouble(node, "could not see to the tasks of an object, and will try again", trouble);
+        }
+        return trouble == null;
+    }
+
+    /** Makes sure that a task which has just been added is seen to. If this throws, the caller takes the task back. */
+    protected final void noteArrival() {
+        arrivals++;
+        reconcile(false);
+    }
+
+    /** Restores the invariant. If asked to, it also takes back a shift that would find nothing, and only hold up a drain. */
+    private void reconcile(boolean recalls) {
+        boolean wantsShift = hasStartable() && discardsUnderWay.get() == 0;
+        boolean awaitsTime = awaitsTime();
+        if (awaitsTime != isInFlight || (wantsShift ? !isShiftComing : recalls && isShiftComing)) {
+            tellGroup(wantsShift, awaitsTime);
+        }
+    }
+
+    private void tellGroup(boolean wantsShift, boolean awaitsTime) {
+        Mutex lock = lock();
+        try {
+            if (wantsShift && !isShiftComing) {
+                needsWorker |= enqueue(new Shift(this), 1);
+                isShiftComing = true;
+            }
+            if (awaitsTime != isInFlight) {
+                countInFlight(awaitsTime ? 1 : -1);
+                isInFlight = awaitsTime;
+            }
+            if (!wantsShift && first != null) {
+                Admission.countAccepted(node, -Dismissal.dropCalls(this, shift -> {}));
+                isShiftComing = false;
+                Dispatch.enlist(node);
+            }
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Returns a shift's first task. The group may have been paused since the shift began, and before that task was added. */
+    final @Nullable Runnable begin(Shift shift) {
+        enter();
+        isShiftComing = false;
+        return handOut(shift, !node.isHeldUp(), null);
+    }
+
+    /** Ends a shift's task and returns its next, if it goes on. */
+    final @Nullable Runnable next(Shift shift, boolean goesOn, @Nullable Lead lead) {
+        enter();
+        return handOut(shift, goesOn && Dispatch.mayGoOn(node), lead);
+    }
+
+    /** Releases the guard. A shift that has caught up with the submitters may give them a lead, and look again. */
+    private @Nullable Runnable handOut(Shift shift, boolean claims, @Nullable Lead lead) {
+        Runnable task = null;
+        boolean pauses = false;
+        try {
+            Object held = shift.held;
+            if (held != null) {
+                shift.held = null;
+                release(held);
+            }
+            if (claims && discardsUnderWay.get() == 0) {
+                catchUp(shift.now);
+                task = claim(shift);
+                pauses = task == null && lead != null && !isShiftComing && lead.isDue();
+                isShiftComing |= pauses;
+            }
+        } catch (Throwable outOfMemory) {
+            Log.trouble(node, "could not pass from one task of an object to the next", outOfMemory);
+        }
+        if (!leave(task == null && !pauses)) {
+            enter();
+            leave();
+        }
+        if (pauses && lead != null) {
+            lead.give(this, ARRIVALS);
+            return begin(shift);
+        }
+        return task;
+    }
+
+    /** Corrects the group's count, in which a shift stood for one task. */
+    final void recount(int moreTasks) {
+        if (moreTasks != 0) {
+            Mutex lock = lock();
+            try {
+                // The pool has heard of each further task already.
+                node.engine().backlog.intake.accept(Math.min(0, moreTasks));
+                for (Node above = node; above != null; above = above.up()) {
+                    above.accepted += moreTasks;
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    /** Refuses a callback's wait for a task that could start only by running inside it, and so out of its turn. */
+    protected void checkWait(Seat seat, Task task) {
+        for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
+            Object held = frame instanceof Occupant occupant && occupant.shift != null && occupant.shift.source == this
+                    ? occupant.shift.held
+                    : null;
+            if (held != null && waitsBehind(task, held)) {
+                throw new IllegalStateException("A task of the " + label()
+                        + " cannot wait for one that waits behind it; use that one's stage()");
+            }
+        }
+        if (Borrowing.isNeeded(node, seat) && task.isUnstarted()) {
+            throw new IllegalStateException(
+                    node.label() + " has no room to start a task of its " + label()
+                            + ", which cannot run out of its turn inside this wait; use its stage(), or give the wait a time-out");
+        }
+    }
+
+    /** Closes the source, and returns the tasks that had not started, as they were given. */
+    protected final List<Object> closeAndDiscard() {
+        return Dismissal.apply(this, State.CLOSED, true).tasks();
+    }
+
+    @Override
+    protected final Runnable shut(Discards discards) {
+        countInFlight(1);
+        return () -> {
+            enter();
+            try {
+                windUp(discards);
+            } finally {
+                leave();
+                endClosing();
+            }
+        };
+    }
+
+    private void endClosing() {
+        Mutex lock = lock();
+        try {
+            countInFlight(-1);
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    protected final boolean allowsDiscard() {
+        return false;
+    }
+
+    @Override
+    protected final void cancelCalls(Discards discards) {
+        discards.first(() -> {
+            enter();
+            try {
+                discard(discards);
+            } finally {
+                discardsUnderWay.decrementAndGet();
+                leave();
+            }
+        });
+        discardsUnderWay.incrementAndGet();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.millpond.keyed;
+
+import dev.millpond.internal.group.Dispenser;
+import dev.millpond.internal.group.Home;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.timer.TimerNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** What the three faces share: a table of keys, their times, and their share of the pool's limit on its backlog. */
+abstract class KeyedSource<E extends Entry> extends Dispenser {
+    /** The pool hears of the table's size in steps of this many entries. */
+    private static final int WEIGHING_STEP = 64;
+
+    // Guarded by the guard.
+    final KeyTable<E> table = new KeyTable<>();
+
+    @SuppressWarnings("this-escape")
+    final Timetable times = new Timetable(node.engine(), this::wake);
+
+    private int weighed;
+
+    /** The entries that have timed out, and whose stages are to hear of it once the guard is released. */
+    private @Nullable List<Task> unannounced;
+
+    KeyedSource(Home home, Object callback) {
+        super(home, callback);
+    }
+
+    /** Deals with an entry whose time has come, and which has left the timetable. */
+    abstract void comeDue(E entry, long now);
+
+    /** Returns how many entries and tasks are held. */
+    abstract int load();
+
+    /** Returns whether the pool's limit on its backlog allows another. */
+    final boolean poolHasRoom() {
+        return node.engine().backlog.intake.hasRoom();
+    }
+
+    /** Says why a ticket was refused. */
+    final RejectedExecutionException refusal(Ticket.Admission admission) {
+        String reason = switch (admission) {
+            case DUPLICATE -> " has that key already";
+            case FULL -> " was full, " + bounds();
+            default -> " is closed";
+        };
+        return new RejectedExecutionException(node.label() + ": its " + label() + reason);
+    }
+
+    /** Says what can make this full. */
+    String bounds() {
+        return "at the pool's limit of about one entry per 192 bytes of maximum heap";
+    }
+
+    /** Fails an entry's Future and wakes its waiters, unless it has been cancelled. Returns whether it did. */
+    final boolean timeOut(E entry) {
+        if (!entry.expireUnstarted()) {
+            return false;
+        }
+        if (entry.hasStage()) {
+            if (unannounced == null) {
+                unannounced = new ArrayList<>();
+            }
+            unannounced.add(entry);
+        }
+        return true;
+    }
+
+    /** Says which time limit an entry has passed. */
+    final TimeoutException timeout(boolean started, String what) {
+        return started ? home.ranTooLong() : new TimeoutException(node.label() + ": " + what + " its " + label());
+    }
+
+    /** Runs on the thread that keeps time. The group must not fall idle between a time-out and the posting of its stage. */
+    private void wake() {
+        owner.expire(
+                () -> {
+                    if (!tryToEnter()) {
+                        times.wakeAgain();
+                        return null;
+                    }
+                    try {
+                        catchUp(node.now());
+                    } finally {
+                        times.woke();
+                        leave();
+                    }
+                    return null;
+                },
+                true);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    protected final void catchUp(long now) {
+        if (times.needsAttention(now)) {
+            for (TimerNode entry : times.takeDue(now)) {
+                comeDue((E) entry, now);
+            }
+        }
+    }
+
+    @Override
+    protected final @Nullable Runnable beforeLeaving() {
+        times.review(!isClosed());
+        int change = load() / WEIGHING_STEP - weighed;
+        if (change > 0 || change < -1 || (change < 0 && load() == 0)) {
+            // With its key, an entry takes as much memory as a task and a half.
+            node.engine().backlog.intake.weigh(change * (WEIGHING_STEP + WEIGHING_STEP / 2));
+            weighed += change;
+        }
+        List<Task> timedOut = unannounced;
+        if (timedOut == null) {
+            return null;
+        }
+        Runnable announce = () -> timedOut.forEach(entry -> owner.expire(() -> entry::announce, true));
+        unannounced = null;
+        return announce;
+    }
+
+    @Override
+    protected final @Nullable Object sceneOf(Task task) {
+        return ((Entry) task).whereabouts;
+    }
+}

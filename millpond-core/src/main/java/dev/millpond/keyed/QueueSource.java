@@ -1,0 +1,427 @@
+package dev.millpond.keyed;
+
+import static dev.millpond.internal.timer.TimerNode.NEVER;
+import static java.util.Objects.requireNonNull;
+
+import dev.millpond.Priority;
+import dev.millpond.internal.check.Arguments;
+import dev.millpond.internal.group.Node;
+import dev.millpond.internal.group.Shift;
+import dev.millpond.internal.task.Task;
+import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.worker.Discards;
+import dev.millpond.internal.worker.Log;
+import dev.millpond.keyed.Ticket.Admission;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A keyed queue.
+ *
+ * <p><b>Invariant.</b> The table has one item per key: the one that is running, or else the one that waits. An item that waits for a running
+ * one is its partner, and takes its place in the table when that ends. An item's phase changes only under the guard.
+ */
+final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<Item<R>> implements KeyedQueue<K, V, R> {
+    /** The hold of a task that waits to be marked ready. */
+    private static final long UNTIL_MARKED = -1;
+
+    private final Handler<K, V, R> handler;
+    private final @Nullable BinaryOperator<V> merge;
+    private final int capacity;
+    private final int limit;
+    private final long timeoutNanos;
+
+    // Guarded by the guard.
+    private final ReadyItems<R> ready = new ReadyItems<>();
+    private final Roll<Item<R>> timedOut = new Roll<>();
+    private int waiting;
+    private int held;
+    private int processing;
+    private int reporting;
+
+    /** The thread that is inside the merge function. Only that thread acts on it. */
+    private @Nullable Thread merger;
+
+    QueueSource(KeyedQueueBuilder settings, @Nullable BinaryOperator<V> merge, Handler<K, V, R> handler) {
+        super(settings.home, handler);
+        this.handler = handler;
+        this.merge = merge;
+        this.capacity = settings.capacity;
+        this.limit = settings.limit;
+        this.timeoutNanos = settings.timeoutNanos;
+    }
+
+    @Override
+    protected String kind() {
+        return "keyed queue";
+    }
+
+    @Override
+    protected void enter() {
+        if (merger == Thread.currentThread()) {
+            throw new IllegalStateException("The merge function of the " + label() + " must not use that queue");
+        }
+        super.enter();
+    }
+
+    @Override
+    public Ticket<R> add(K key, V value, Priority priority) {
+        return offer(key, value, 0, priority);
+    }
+
+    @Override
+    public Ticket<R> addHeld(K key, V value, Priority priority) {
+        return offer(key, value, UNTIL_MARKED, priority);
+    }
+
+    @Override
+    public Ticket<R> addHeld(K key, V value, Duration hold, Priority priority) {
+        return offer(key, value, Arguments.nanos("hold", hold), priority);
+    }
+
+    private Ticket<R> offer(K key, V value, long holdNanos, Priority priority) {
+        int hash = KeyTable.hash(key);
+        Arguments.present("value", value);
+        Object context = capture();
+        long now = timeoutNanos != NEVER || holdNanos > 0 ? node.now() : 0;
+        long expiresAt = TimerNode.after(now, timeoutNanos);
+        Item<R> item = context == null && holdNanos <= 0
+                ? new Item<>(owner, key, hash, value)
+                : new Item.Full<>(owner, key, hash, value, context, expiresAt);
+        item.rank = (byte) Arguments.present("priority", priority).ordinal();
+        enter();
+        try {
+            if (isClosed()) {
+                return new RefusedTicket<>(Admission.CLOSED, this);
+            }
+            Item<R> found = table.find(key, hash);
+            Item<R> duplicate = waitingOf(found);
+            if (duplicate != null) {
+                return merge == null ? new RefusedTicket<>(Admission.DUPLICATE, this) : join(duplicate, value, merge);
+            }
+            if (waiting >= capacity || !poolHasRoom()) {
+                return new RefusedTicket<>(Admission.FULL, this);
+            }
+            accept(item, found != null && found.phase == Item.RUNNING ? found : null, holdNanos, expiresAt, now);
+            return item;
+        } finally {
+            leave();
+        }
+    }
+
+    private void accept(Item<R> item, @Nullable Item<R> running, long holdNanos, long expiresAt, long now) {
+        if (running == null) {
+            table.add(item);
+        } else {
+            running.partner = item;
+            item.partner = running;
+        }
+        item.phase = holdNanos > 0 ? Item.HELD_FOR_A_TIME : Item.HELD;
+        waiting++;
+        held++;
+        try {
+            times.add(item, holdNanos > 0 ? Math.min(TimerNode.after(now, holdNanos), expiresAt) : expiresAt, now);
+            if (holdNanos == 0) {
+                makeReady(item);
+            }
+            noteArrival();
+        } catch (Throwable outOfMemory) {
+            forget(item);
+            throw outOfMemory;
+        }
+    }
+
+    private Ticket<R> join(Item<R> item, V value, BinaryOperator<V> function) {
+        Ticket<R> ticket = new TaskTicket.Joined<>(item);
+        merger = Thread.currentThread();
+        try {
+            item.value = requireNonNull(function.apply(valueOf(item), value), "The merge function returned null");
+        } finally {
+            merger = null;
+        }
+        return ticket;
+    }
+
+    @Override
+    public boolean markReady(K key) {
+        return withWaiting(key, item -> item.isHeld() ? endHold(item) : null) != null;
+    }
+
+    @Override
+    public Optional<V> peek(K key) {
+        return Optional.ofNullable(withWaiting(key, this::valueOf));
+    }
+
+    @Override
+    public Optional<V> remove(K key) {
+        record Removed<V>(Task ticket, V value) {}
+        Removed<V> removed = withWaiting(key, item -> {
+            Removed<V> found = new Removed<>(item, valueOf(item));
+            boolean discarded = item.discard();
+            forget(item);
+            return discarded ? found : null;
+        });
+        if (removed == null) {
+            return Optional.empty();
+        }
+        removed.ticket.announce();
+        return Optional.of(removed.value);
+    }
+
+    @Override
+    public Counts counts() {
+        enter();
+        try {
+            return new Counts(held, waiting - held, processing);
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public List<KeyedTask<K, V>> closeNow() {
+        return (List<KeyedTask<K, V>>) (List<?>) closeAndDiscard();
+    }
+
+    /** Applies a function, under the guard, to the task that waits under a key. Returns null if there is none. */
+    private <T> @Nullable T withWaiting(K key, Function<Item<R>, @Nullable T> function) {
+        int hash = KeyTable.hash(key);
+        enter();
+        try {
+            Item<R> item = waitingOf(table.find(key, hash));
+            return item == null ? null : function.apply(item);
+        } finally {
+            leave();
+        }
+    }
+
+    /** A cancelled item is gone, though its canceller may not have come for it yet. */
+    private @Nullable Item<R> waitingOf(@Nullable Item<R> inTable) {
+        Item<R> item = inTable != null && inTable.phase == Item.RUNNING ? inTable.partner : inTable;
+        if (item != null && item.isDone()) {
+            forget(item);
+            return null;
+        }
+        return item;
+    }
+
+    private Item<R> endHold(Item<R> item) {
+        if (item.phase == Item.HELD_FOR_A_TIME) {
+            times.remove(item);
+            times.add(item, item.expiresAt(), node.now());
+        }
+        makeReady(item);
+        return item;
+    }
+
+    private void makeReady(Item<R> item) {
+        ready.add(item);
+        held--;
+    }
+
+    /** Frees the key, the place and the time-out of an item that waits. */
+    private void forget(Item<R> item) {
+        if (item.isHeld()) {
+            held--;
+        } else {
+            ready.remove(item);
+        }
+        waiting--;
+        times.remove(item);
+        if (item.partner == null) {
+            table.remove(item);
+        } else {
+            item.partner.partner = null;
+        }
+        clear(item);
+    }
+
+    private static void clear(Item<?> item) {
+        item.phase = Item.GONE;
+        item.value = null;
+        item.partner = null;
+        item.whereabouts = null;
+    }
+
+    @Override
+    void comeDue(Item<R> item, long now) {
+        if (item.expiresAt() > now) {
+            endHold(item);
+            return;
+        }
+        Object value = valueOf(item);
+        Object context = item.context();
+        Item<R> report = context == null
+                ? new Item<>(owner, item.key, item.hash, value)
+                : new Item.Full<>(owner, item.key, item.hash, value, context, NEVER);
+        report.phase = Item.TIMED_OUT;
+        if (timeOut(item)) {
+            timedOut.add(report);
+        }
+        forget(item);
+    }
+
+    @Override
+    protected boolean hasStartable() {
+        return (!ready.isEmpty() && processing < limit) || mayReport();
+    }
+
+    private boolean mayReport() {
+        return !timedOut.isEmpty() && reporting < limit;
+    }
+
+    @Override
+    protected @Nullable Runnable claim(Shift shift) {
+        Item<R> item;
+        if (mayReport()) {
+            item = timedOut.take();
+            reporting++;
+        } else {
+            item = processing < limit ? ready.poll() : null;
+            if (item == null) {
+                return null;
+            }
+            times.remove(item);
+            item.phase = Item.RUNNING;
+            waiting--;
+            processing++;
+        }
+        shift.held = item;
+        return item;
+    }
+
+    @SuppressWarnings("unchecked")
+    @Nullable
+    Object handle(Item<?> item) throws Exception {
+        K key = (K) item.key;
+        V value = valueOf(item);
+        if (item.phase == Item.TIMED_OUT) {
+            return home.call(item, item.context(), () -> {
+                handler.timedOut(key, value);
+                return null;
+            });
+        }
+        return home.call(item, item.context(), () -> handler.process(key, value));
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    protected void release(Object ended) {
+        Item<R> item = (Item<R>) ended;
+        Item<R> next = item.partner;
+        if (item.phase == Item.TIMED_OUT) {
+            reporting--;
+        } else if (next == null) {
+            processing--;
+            table.remove(item);
+        } else {
+            processing--;
+            table.replace(item, next);
+            next.partner = null;
+            ready.unblock(next);
+        }
+        clear(item);
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    protected void withdraw(Task task) {
+        enter();
+        try {
+            if (((Item<R>) task).isWaiting()) {
+                forget((Item<R>) task);
+            }
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    protected void windUp(Discards discards) {
+        int abandoned = 0;
+        for (Item<R> item : heldItems()) {
+            if (item.phase == Item.HELD_FOR_A_TIME) {
+                endHold(item);
+            } else {
+                abandoned += discard(item, discards) ? 1 : 0;
+            }
+        }
+        if (abandoned > 0) {
+            String loss = ": its " + label() + " was closed with " + abandoned
+                    + " held tasks, which are cancelled; closeNow() would return them";
+            discards.later(() -> Log.write(Level.WARNING, node.label() + loss, null));
+        }
+    }
+
+    @Override
+    protected void discard(Discards discards) {
+        List<Item<R>> items = waitingItems(item -> item.phase == Item.PASSED_OVER);
+        items.sort((one, other) -> one.slot - other.slot);
+        items.addAll(ready.inLine());
+        items.sort(Comparator.comparingInt(item -> item.rank));
+        if (isClosed()) {
+            items.addAll(heldItems());
+        }
+        items.forEach(item -> discard(item, discards));
+    }
+
+    private boolean discard(Item<R> item, Discards discards) {
+        boolean discarded = discards.add(node, item);
+        forget(item);
+        return discarded;
+    }
+
+    /** Returns the held items, those whose time comes first before the rest. */
+    private List<Item<R>> heldItems() {
+        List<Item<R>> items = held == 0 ? new ArrayList<>() : waitingItems(Item::isHeld);
+        items.sort(Comparator.comparingLong(Item::deadline));
+        return items;
+    }
+
+    private List<Item<R>> waitingItems(Predicate<Item<R>> matches) {
+        List<Item<R>> items = new ArrayList<>();
+        for (Item<R> inTable : table.entries()) {
+            Item<R> item = waitingOf(inTable);
+            if (item != null && matches.test(item)) {
+                items.add(item);
+            }
+        }
+        return items;
+    }
+
+    @Override
+    protected boolean waitsBehind(Task task, Object running) {
+        enter();
+        try {
+            Item<?> item = (Item<?>) task;
+            return item.isWaiting()
+                    && (item.partner == running || (limit == 1 && ((Item<?>) running).phase == Item.RUNNING));
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    int load() {
+        return waiting + timedOut.size();
+    }
+
+    @Override
+    String bounds() {
+        return (capacity == Node.UNLIMITED ? "" : "at its capacity of " + capacity + " or ") + super.bounds();
+    }
+
+    @SuppressWarnings("unchecked")
+    private V valueOf(Item<?> item) {
+        return (V) requireNonNull(item.value);
+    }
+}
