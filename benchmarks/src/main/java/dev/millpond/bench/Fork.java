@@ -17,8 +17,6 @@ import java.util.stream.Stream;
 /** Both ends of running one trial in a fresh JVM. Figures come back in a file, which leaves the console to profilers. */
 public final class Fork {
     private static final List<String> JVM_FLAGS = List.of(
-            "-Xms1g",
-            "-Xmx1g",
             "-XX:+UseG1GC",
             "-XX:+AlwaysPreTouch", // Keeps first-touch page faults out of the figures.
             "-XX:MarkSweepDeadRatio=0", // A full collection then leaves live objects only.
@@ -32,6 +30,8 @@ public final class Fork {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(JVM_FLAGS);
+        String heap = workload.isLarge() ? "4g" : "1g";
+        command.addAll(List.of("-Xms" + heap, "-Xmx" + heap));
         if (Runtime.version().feature() >= 23) {
             command.add("--sun-misc-unsafe-memory-access=allow"); // Peers use Unsafe, and should keep their fast paths.
         }

@@ -51,7 +51,19 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
             ratio(Workload.SIGNAL, Metric.TIME, 2),
             ratio(Workload.SIGNAL_RANDOM, Metric.TIME, 2),
             ratio(Workload.ECHO, Metric.TIME, 1),
-            ratio(Workload.ECHO_HANDLERS, Metric.TIME, 1));
+            ratio(Workload.ECHO_HANDLERS, Metric.TIME, 1),
+            ratio(Workload.QUEUE_READY, Metric.TIME, 2),
+            ratio(Workload.QUEUE_1K, Metric.TIME, 2),
+            ratio(Workload.QUEUE_10M, Metric.TIME, 2),
+            ratio(Workload.EXPIRE_1K, Metric.CPU, 2),
+            ratio(Workload.EXPIRE_10M, Metric.CPU, 2),
+            ratio(Workload.REPLIES_1K, Metric.TIME, 2),
+            ratio(Workload.REPLIES_10M, Metric.TIME, 2),
+            ratio(Workload.REPLIES_STAGED, Metric.TIME, 2),
+            new Goal(Workload.KEY_FOOTPRINT, Metric.KEY_BYTES, Peers.ALL, new None()),
+            new Goal(Workload.KEY_FOOTPRINT, Metric.LEFT_BYTES, Peers.NONE, new Under(1)),
+            new Goal(Workload.ORDER_10000, Metric.TIME, Peers.SEQUENTIAL, new LeastRatio(2)),
+            new Goal(Workload.ORDER_10000, Metric.TIME, Peers.HASHED, new LeastRatio(1)));
 
     private static Goal ratio(Workload workload, Metric metric, double least) {
         return new Goal(workload, metric, Peers.ALL, new LeastRatio(least));
@@ -70,6 +82,8 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
         FIFO(" (FIFO peers)"),
         LIFO(" (LIFO peers)"),
         VIRTUAL(" (virtual threads)"),
+        SEQUENTIAL(" (sequential executors)"),
+        HASHED(" (hashed threads)"),
         /** For a figure that should be zero, and so has no ratio. */
         NONE("");
 
@@ -85,6 +99,8 @@ record Goal(Workload workload, Metric metric, Peers peers, Target target) {
                 case FIFO -> ALL.include(contender) && !LIFO.include(contender);
                 case LIFO -> contender == Contender.FJP_LIFO;
                 case VIRTUAL -> contender == Contender.VIRTUAL;
+                case SEQUENTIAL -> ALL.include(contender) && !HASHED.include(contender);
+                case HASHED -> contender == Contender.HASHED;
                 case NONE -> false;
             };
         }

@@ -2,6 +2,7 @@ package dev.millpond.bench;
 
 import static dev.millpond.bench.contender.Area.GROUPS;
 import static dev.millpond.bench.contender.Area.IO;
+import static dev.millpond.bench.contender.Area.KEYED;
 import static dev.millpond.bench.contender.Area.OBJECTS;
 import static dev.millpond.bench.contender.Area.SIZING;
 import static dev.millpond.bench.contender.Area.TASKS;
@@ -58,7 +59,17 @@ enum Workload {
     SIGNAL(WAITS),
     SIGNAL_RANDOM(WAITS),
     ECHO(IO),
-    ECHO_HANDLERS(IO);
+    ECHO_HANDLERS(IO),
+    QUEUE_READY(KEYED),
+    QUEUE_1K(KEYED),
+    QUEUE_10M(KEYED),
+    EXPIRE_1K(KEYED),
+    EXPIRE_10M(KEYED),
+    REPLIES_1K(KEYED),
+    REPLIES_10M(KEYED),
+    REPLIES_STAGED(KEYED),
+    KEY_FOOTPRINT(KEYED),
+    ORDER_10000(KEYED);
 
     final Area area;
 
@@ -73,13 +84,26 @@ enum Workload {
                     case FIXED_CPUS -> this == PHASES; // It would take many seconds to lose a burst.
                     case CACHED -> this != PHASES; // That is held against fixed sizes.
                     case SINGLE_THREAD -> this == LOOP_1;
-                    case GUAVA_TPE, GUAVA_FJP -> this == LOOP_1 || this == LOOP_10000;
+                    case GUAVA_TPE, GUAVA_FJP -> this == LOOP_1 || this == LOOP_10000 || this == ORDER_10000;
+                    case HASHED -> this == ORDER_10000;
+                    case NETTY_TPE -> this == QUEUE_READY || this == QUEUE_1K || this == EXPIRE_1K;
                     case TPE_ARRAY -> this == BOUNDED_1 || this == BOUNDED_4;
                     case TPE_PRIORITY -> this == PRIORITIES;
                     case VIRTUAL -> this == BLOCK_BURST || this == VIRTUAL_GROUP;
-                    case STPE, FJP_TIMER, NETTY, KAFKA -> area == TIMERS || this == REARM || this == REARM_RANDOM;
+                    case FJP_TIMER, NETTY -> needsTimer();
+                    case STPE -> needsTimer() && !isLarge(); // Its heap takes many seconds to lose.
+                    case KAFKA -> needsTimer() && this != EXPIRE_1K && this != EXPIRE_10M; // It fires early.
                     default -> true;
                 };
+    }
+
+    /** Whether it needs more than the usual heap. */
+    boolean isLarge() {
+        return this == QUEUE_10M || this == EXPIRE_10M || this == REPLIES_10M;
+    }
+
+    private boolean needsTimer() {
+        return area == TIMERS || this == REARM || this == REARM_RANDOM || (area == KEYED && this != ORDER_10000);
     }
 
     Map<Metric, Double> measure(Trial trial) throws RunnerException, InterruptedException {
@@ -119,6 +143,16 @@ enum Workload {
             case SIGNAL_RANDOM -> Throughput.signal(trial, true);
             case ECHO -> Throughput.echo(trial, true);
             case ECHO_HANDLERS -> Throughput.echo(trial, false);
+            case QUEUE_READY -> Throughput.addReady(trial);
+            case QUEUE_1K -> Throughput.holdAndRun(trial, 1_000);
+            case QUEUE_10M -> Throughput.holdAndRun(trial, 10_000_000);
+            case EXPIRE_1K -> Throughput.expire(trial, 1_000);
+            case EXPIRE_10M -> Throughput.expire(trial, 10_000_000);
+            case REPLIES_1K -> Throughput.expectAndComplete(trial, 1_000, false);
+            case REPLIES_10M -> Throughput.expectAndComplete(trial, 10_000_000, false);
+            case REPLIES_STAGED -> Throughput.expectAndComplete(trial, 1_000, true);
+            case KEY_FOOTPRINT -> Footprint.ofKey(trial);
+            case ORDER_10000 -> Throughput.orderPerKey(trial);
         };
     }
 }

@@ -74,6 +74,18 @@ class OptionsTest {
     }
 
     @Test
+    void keyedWorkloadsHaveTheirOwnPeers() {
+        Options options = parse(Map.of("workloads", "keyed"));
+        assertThat(options.contendersFor(Workload.QUEUE_1K))
+                .contains(Contender.STPE, Contender.NETTY, Contender.KAFKA, Contender.NETTY_TPE);
+        assertThat(options.contendersFor(Workload.EXPIRE_10M))
+                .contains(Contender.NETTY)
+                .doesNotContain(Contender.KAFKA);
+        assertThat(options.contendersFor(Workload.ORDER_10000))
+                .containsExactly(Contender.MILLPOND, Contender.GUAVA_TPE, Contender.GUAVA_FJP, Contender.HASHED);
+    }
+
+    @Test
     void theVirtualGroupRunsOnlyWhereThereAreVirtualThreads() {
         assertThat(parse(Map.of()).contendersFor(Workload.VIRTUAL_GROUP))
                 .isEqualTo(

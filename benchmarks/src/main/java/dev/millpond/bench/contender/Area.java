@@ -8,5 +8,6 @@ public enum Area {
     GROUPS,
     OBJECTS,
     WAITS,
-    IO
+    IO,
+    KEYED
 }

@@ -38,6 +38,8 @@ public enum Contender {
     TPE_ARRAY,
     TPE_PRIORITY,
     FIXED_CHANNELS,
+    HASHED,
+    NETTY_TPE,
     VIRTUAL;
 
     static final int THREADS = Runtime.getRuntime().availableProcessors();
@@ -49,12 +51,14 @@ public enum Contender {
             case TPE, FJP_FIFO -> area == Area.TASKS || area == Area.WAITS || area == Area.IO;
             case JBOSS -> area == Area.TASKS || area == Area.WAITS;
             case FJP_LIFO, JETTY -> area == Area.TASKS;
-            case STPE, NETTY, KAFKA -> area == Area.TIMERS || area == Area.OBJECTS;
+            case STPE, NETTY, KAFKA -> area == Area.TIMERS || area == Area.OBJECTS || area == Area.KEYED;
             case FJP_TIMER -> STPE.covers(area) && ScheduledExecutorService.class.isAssignableFrom(ForkJoinPool.class);
             case FIXED_CPUS, FIXED_64, FIXED_200, FIXED_500 -> area == Area.SIZING;
             case CACHED -> area == Area.SIZING || area == Area.IO;
             case FIXED_CHANNELS -> area == Area.IO;
-            case SINGLE_THREAD, GUAVA_TPE, GUAVA_FJP, TPE_ARRAY, TPE_PRIORITY -> area == Area.GROUPS;
+            case SINGLE_THREAD, TPE_ARRAY, TPE_PRIORITY -> area == Area.GROUPS;
+            case GUAVA_TPE, GUAVA_FJP -> area == Area.GROUPS || area == Area.KEYED;
+            case HASHED, NETTY_TPE -> area == Area.KEYED;
             case VIRTUAL ->
                 (area == Area.SIZING || area == Area.GROUPS)
                         && Runtime.version().feature() >= 21;
@@ -78,7 +82,7 @@ public enum Contender {
             case MILLPOND -> new ExecutorTimers(Pool.create());
             case STPE -> new ExecutorTimers(scheduledThreadPoolExecutor());
             case FJP_TIMER -> new ExecutorTimers((ScheduledExecutorService) forkJoinPool(true));
-            case NETTY -> new NettyTimers();
+            case NETTY, NETTY_TPE -> new NettyTimers();
             case KAFKA -> new KafkaTimers();
             default -> throw new IllegalArgumentException(this + " is not measured on timers");
         };

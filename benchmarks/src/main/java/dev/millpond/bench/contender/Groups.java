@@ -3,11 +3,16 @@ package dev.millpond.bench.contender;
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.millpond.Pool;
 import dev.millpond.Priority;
+import dev.millpond.keyed.KeyedExecutor;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,14 +29,33 @@ public final class Groups {
 
     /** Executors that each run one task at a time, in order. */
     public static List<Executor> startLoops(Contender contender, int count) {
-        IntFunction<Executor> loop = switch (contender) {
-            case MILLPOND -> loopsOf(Pool.create());
+        return IntStream.range(0, count).mapToObj(loopsOf(contender)).toList();
+    }
+
+    private static IntFunction<Executor> loopsOf(Contender contender) {
+        return switch (contender) {
+            case MILLPOND -> groupsOf(Pool.create());
             case SINGLE_THREAD -> i -> Executors.newSingleThreadExecutor();
             case GUAVA_TPE -> sequentialOver(Contender.threadPoolExecutor(new LinkedBlockingQueue<>()));
             case GUAVA_FJP -> sequentialOver(Contender.forkJoinPool(true));
             default -> throw new IllegalArgumentException(contender + " is not measured on loops");
         };
-        return IntStream.range(0, count).mapToObj(loop).toList();
+    }
+
+    /** What runs each key's tasks in order. A map's executors are never removed, which would take a protocol of its own. */
+    public static BiConsumer<Object, Runnable> startOrderPerKey(Contender contender) {
+        if (contender == Contender.MILLPOND) {
+            return KeyedExecutor.in(Pool.create()).build()::execute;
+        }
+        if (contender == Contender.HASHED) {
+            Executor[] threads =
+                    startLoops(Contender.SINGLE_THREAD, Contender.THREADS).toArray(Executor[]::new);
+            return (key, task) -> threads[Math.floorMod(key.hashCode(), threads.length)].execute(task);
+        }
+        IntFunction<Executor> loop = loopsOf(contender);
+        Function<Object, Executor> make = key -> loop.apply(0);
+        Map<Object, Executor> loops = new ConcurrentHashMap<>();
+        return (key, task) -> loops.computeIfAbsent(key, make).execute(task);
     }
 
     public static Bounded startBounded(Contender contender, int capacity) {
@@ -60,7 +84,7 @@ public final class Groups {
         };
     }
 
-    private static IntFunction<Executor> loopsOf(Pool pool) {
+    private static IntFunction<Executor> groupsOf(Pool pool) {
         return i -> pool.group("loop-" + i).limit(1).build();
     }
 

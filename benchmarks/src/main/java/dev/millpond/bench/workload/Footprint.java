@@ -2,12 +2,14 @@ package dev.millpond.bench.workload;
 
 import dev.millpond.Group;
 import dev.millpond.Pool;
+import dev.millpond.bench.contender.KeyedTasks;
 import dev.millpond.bench.contender.Timers;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.LongStream;
 
 /** The heap that one thing keeps, apart from the caller's reference to it. */
 public final class Footprint {
@@ -39,6 +41,29 @@ public final class Footprint {
             return Map.of(Metric.GROUP_BYTES, (double) (liveBytes() - before) / groups.length);
         } finally {
             Reference.reachabilityFence(groups);
+        }
+    }
+
+    /** A held task with its key and its time-out, and what is left of it once all have run. */
+    public static Map<Metric, Double> ofKey(Trial trial) throws InterruptedException {
+        int count = trial.scaled(1_000_000);
+        KeyedTasks queue = KeyedTasks.start(trial.contender(), 60_000, () -> {});
+        var finished = new Tally();
+        Runnable task = finished::increment;
+        KeyedBenchmarks.check(queue.add(-1L, task, true)); // What a queue sets up on first use is no cost per key.
+        try {
+            long before = liveBytes();
+            LongStream.range(0, count).forEach(key -> KeyedBenchmarks.check(queue.add(key, task, true)));
+            queue.settle();
+            long full = liveBytes();
+            LongStream.range(0, count).forEach(key -> KeyedBenchmarks.check(queue.markReady(key)));
+            finished.awaitMore(count);
+            queue.settle();
+            return Map.of(
+                    Metric.KEY_BYTES, (double) (full - before) / count,
+                    Metric.LEFT_BYTES, (double) Math.max(0, liveBytes() - before) / count);
+        } finally {
+            Reference.reachabilityFence(queue);
         }
     }
 

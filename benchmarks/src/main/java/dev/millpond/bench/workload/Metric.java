@@ -9,6 +9,8 @@ public enum Metric {
     P99_LATENESS("p99 lateness, us"),
     TIMER_BYTES("bytes per timer"),
     GROUP_BYTES("bytes per group"),
+    KEY_BYTES("bytes per key"),
+    LEFT_BYTES("bytes left per key"),
     ALLOCATED("bytes allocated/op"),
     WAKE_UPS("wake-ups"),
     ELAPSED("time, ms"),

@@ -99,6 +99,41 @@ public final class Throughput {
         return run(trial, "echo", 1, trial.scaled(1_000), options);
     }
 
+    public static Map<Metric, Double> addReady(Trial trial) throws RunnerException {
+        return keyed(trial, "addReady", 1_000, groupOptions());
+    }
+
+    public static Map<Metric, Double> holdAndRun(Trial trial, int keys) throws RunnerException {
+        return keyed(trial, "holdAndRun", keys, groupOptions());
+    }
+
+    /** The time-out outlasts the adding, so all the keys are there at once. A large batch is run once, and warms itself up. */
+    public static Map<Metric, Double> expire(Trial trial, int keys) throws RunnerException {
+        int batch = trial.scaled(keys);
+        var options = keys > BACKLOG ? options().warmupIterations(0) : groupOptions();
+        return run(trial, "expire", 1, batch, options.param("timeoutMillis", Integer.toString(2 + batch / 2_500)));
+    }
+
+    public static Map<Metric, Double> expectAndComplete(Trial trial, int keys, boolean staged) throws RunnerException {
+        return keyed(trial, "expectAndComplete", keys, options().param("staged", Boolean.toString(staged)));
+    }
+
+    public static Map<Metric, Double> orderPerKey(Trial trial) throws RunnerException {
+        return keyed(trial, "orderPerKey", 10_000, groupOptions());
+    }
+
+    /** A batch turns a large table over once, so that it meets its full share of collections. */
+    private static Map<Metric, Double> keyed(Trial trial, String method, int keys, ChainedOptionsBuilder options)
+            throws RunnerException {
+        options.param("keys", Integer.toString(trial.scaled(keys)));
+        return run(
+                trial,
+                method,
+                1,
+                trial.scaled(Math.max(keys, BACKLOG)),
+                keys > BACKLOG ? options.warmupIterations(0) : options);
+    }
+
     /** These keep both cores busy, and the JIT has more code to get through beside them. */
     private static ChainedOptionsBuilder groupOptions() {
         return options().warmupIterations(3 * WARM_UPS);
