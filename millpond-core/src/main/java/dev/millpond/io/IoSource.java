@@ -5,6 +5,7 @@ import dev.millpond.internal.group.Home;
 import dev.millpond.internal.group.Source;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.worker.Discards;
+import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousChannel;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.AsynchronousServerSocketChannel;
@@ -25,10 +26,17 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     static final class OfSocket<A extends @Nullable Object> extends IoSource<AsynchronousSocketChannel, A>
             implements SocketIo<A> {
         private final BiConsumer<SocketIo<A>, Completion<A>> callback;
+        private final Outbox outbox;
 
         OfSocket(Home home, AsynchronousSocketChannel channel, BiConsumer<SocketIo<A>, Completion<A>> callback) {
             super(home, channel, callback);
             this.callback = callback;
+            this.outbox = new Outbox(channel, home.engine());
+        }
+
+        @Override
+        public void write(ByteBuffer buffer, A attachment) {
+            this.<Integer>start(attachment, operation -> outbox.write((Flight<Integer, ?>) operation, buffer));
         }
 
         @Override

@@ -9,7 +9,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The callback of one connection. The channel allows one read and one write in flight at a time, and they hold no thread.
+ * The callback of one connection. It allows one read in flight at a time, and any number of writes. They hold no thread.
  *
  * @param <A> the type of the operations' attachments
  */
@@ -59,15 +59,12 @@ public sealed interface SocketIo<A extends @Nullable Object> extends Io<A> permi
     }
 
     /**
-     * Starts to write all that remains in a buffer, as one operation.
+     * Starts to write all that remains in a buffer, as one operation. Any thread may do so at any time: writes go out whole and in the
+     * order of the calls, and their callbacks are queued in that order. If one fails, so do those that wait behind it.
      *
-     * @param buffer the bytes
+     * @param buffer the bytes, which must be left alone until the callback
      * @param attachment what the callback is to get
+     * @throws java.util.concurrent.RejectedExecutionException if it would have to wait, and the pool is at its limit on its backlog
      */
-    default void write(ByteBuffer buffer, A attachment) {
-        this.<Integer>start(
-                attachment,
-                operation -> Writing.start(
-                        operation, buffer, (done, handler) -> channel().write(buffer, null, handler)));
-    }
+    void write(ByteBuffer buffer, A attachment);
 }
