@@ -1,7 +1,9 @@
 package dev.millpond.keyed;
 
+import dev.millpond.internal.group.Dispenser;
 import dev.millpond.internal.task.Host;
 import dev.millpond.internal.timer.TimerNode;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** What a key stands for. It is its own link in the table, its own timer and its own place in line, and its source's guard guards all that. */
@@ -26,6 +28,11 @@ abstract class Entry extends TimerNode {
         super(host, key, true);
         this.key = key;
         this.hash = hash;
+    }
+
+    @Override
+    protected final TimeoutException timeout(boolean started) {
+        return ((KeyedSource<?>) Dispenser.of(this)).timeout(this, started);
     }
 
     /** Calls the user's code. */

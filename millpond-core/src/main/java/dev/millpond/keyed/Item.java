@@ -6,7 +6,6 @@ import dev.millpond.internal.group.Dispenser;
 import dev.millpond.internal.task.Host;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.task.Scene;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,8 +114,8 @@ sealed class Item<R extends @Nullable Object> extends Entry implements TaskTicke
     }
 
     @Override
-    protected final TimeoutException timeout(boolean started) {
-        return queue().timeout(started, "a task did not start within the timeout of");
+    public final long startsAt() {
+        return 0;
     }
 
     private QueueSource<?, ?, ?> queue() {

@@ -73,8 +73,12 @@ final class KeyTable<E extends Entry> {
     }
 
     void remove(E entry) {
-        if (!unlink(entry) && requireNonNull(crowds.get(entry.hash)).removeAndCheckEmpty(entry)) {
-            crowds.remove(entry.hash);
+        if (!unlink(entry)) {
+            Crowd crowd = requireNonNull(crowds.get(entry.hash));
+            crowd.remove(entry);
+            if (crowd.isEmpty()) {
+                crowds.remove(entry.hash);
+            }
         }
         entry.isInTable = false;
         if (--size < buckets.length / 16 && buckets.length > KEPT_BUCKETS) {

@@ -4,6 +4,7 @@ import dev.millpond.CallbackSource;
 import dev.millpond.Group;
 import dev.millpond.Job;
 import dev.millpond.internal.group.Home;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * other. A key with no task costs nothing.
  *
  * <p>A task that throws or is cancelled does not stop its key. Drains wait for every task, whether it waits behind another, sits out a gap or awaits
- * its stage. {@link #close} refuses further tasks, and those that were accepted still run.
+ * its stage. {@link #close} refuses further tasks, and those that were accepted still run. A bounded close of the group at once discards those that gaps would keep past its grace period.
  *
  * <p>An untimed wait by a callback for a task that has not started throws {@link IllegalStateException} if that task is behind the
  * caller, or if the group's limit or the pool's maximum leaves no room to start it.
@@ -50,6 +51,27 @@ public sealed interface KeyedExecutor<K> extends CallbackSource permits OrderSou
      * @return false if the task was refused, and so never runs
      */
     boolean offer(K key, Runnable task);
+
+    /**
+     * Does {@link #offer(Object, Runnable)}, waiting a while for room if the key or the executor is full.
+     *
+     * @param key its key
+     * @param task what to run
+     * @param patience how long to wait
+     * @return false if the task was refused, and so never runs
+     * @throws InterruptedException if the caller is interrupted; the task then never runs
+     */
+    boolean offer(K key, Runnable task, Duration patience) throws InterruptedException;
+
+    /**
+     * Does {@link #execute}, waiting for room if the key or the executor is full. A caller that could be waiting for itself is refused instead: one
+     * of the executor's own tasks, or a callback that holds a place under a limit which those tasks need.
+     *
+     * @param key its key
+     * @param task what to run
+     * @throws InterruptedException if the caller is interrupted; the task then never runs
+     */
+    void put(K key, Runnable task) throws InterruptedException;
 
     /**
      * Does {@link #execute} for a task with a result. Cancelling the job frees its place at once.

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * task then waits for the running one.
  *
  * <p>A task is <i>ready</i> or <i>held</i>. Ready tasks start highest {@link Priority} first, and within one priority in the order that they
- * became ready. A held task takes its key and a place, and its time-out runs, but it does not start. Drains and {@link #discardPending} ignore it.
+ * became ready; a lower priority gets one start in 64. A held task takes its key and a place, and its time-out runs, but it does not start. Drains and {@link #discardPending} ignore it.
  *
  * <p>{@link #close}, and the group's shutdown, refuse further adds and let the ready tasks run. A task that is held for a time becomes ready
  * at once, since nothing more can be merged into it. One that is held until it is marked ready is cancelled, with a warning in the log. {@link
- * #closeNow} hands back all that have not started.
+ * #closeNow} hands back all that have not started. No close or discard keeps a task that has timed out from the handler.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the tasks' values, which are never null
@@ -48,7 +48,7 @@ public sealed interface KeyedQueue<K, V, R extends @Nullable Object> extends Cal
         R process(K key, V value) throws Exception;
 
         /**
-         * Receives a task that did not start in time. It does not wait for any call of {@link #process} to return. By default it throws, so
+         * Receives a task that did not start in time. It needs a thread and a place in the group, but not one under the queue's limit, and may overlap a run of its key. By default it throws, so
          * that the error handler hears of the task.
          *
          * @param key its key, which is free again
@@ -91,8 +91,8 @@ public sealed interface KeyedQueue<K, V, R extends @Nullable Object> extends Cal
     }
 
     /**
-     * Adds a ready task. An add whose key is taken is a duplicate, or joins the waiting task, even if the queue is full. Joining changes
-     * nothing about that task but its value.
+     * Adds a ready task. An add whose key is taken is a duplicate, or joins the waiting task, even if the queue is full. A task that is joined
+     * keeps its priority, its time-out and its context. If it is held for a time, that ends no later than this add's own hold would have.
      *
      * @param key its key
      * @param value its value

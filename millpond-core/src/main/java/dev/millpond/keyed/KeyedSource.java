@@ -3,7 +3,7 @@ package dev.millpond.keyed;
 import dev.millpond.internal.group.Dispenser;
 import dev.millpond.internal.group.Home;
 import dev.millpond.internal.task.Task;
-import dev.millpond.internal.timer.TimerNode;
+import dev.millpond.internal.worker.Log;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.RejectedExecutionException;
@@ -24,7 +24,7 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
     private int weighed;
 
     /** The entries that have timed out, and whose stages are to hear of it once the guard is released. */
-    private @Nullable List<Task> unannounced;
+    private final ArrayList<Task> unannounced = new ArrayList<>();
 
     KeyedSource(Home home, Object callback) {
         super(home, callback);
@@ -51,28 +51,35 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
         return new RejectedExecutionException(node.label() + ": its " + label() + reason);
     }
 
+    /** Says what has not happened in time for a key. */
+    String lateness(String key) {
+        return "no reply came in time for key " + key;
+    }
+
     /** Says what can make this full. */
     String bounds() {
         return "at the pool's limit of about one entry per 192 bytes of maximum heap";
     }
 
-    /** Fails an entry's Future and wakes its waiters, unless it has been cancelled. Returns whether it did. */
+    /** Fails an entry's Future and wakes its waiters, unless it has been cancelled. Returns whether it did. If this throws, it did not. */
     final boolean timeOut(E entry) {
+        unannounced.ensureCapacity(unannounced.size() + 1);
         if (!entry.expireUnstarted()) {
             return false;
         }
         if (entry.hasStage()) {
-            if (unannounced == null) {
-                unannounced = new ArrayList<>();
-            }
+
             unannounced.add(entry);
         }
         return true;
     }
 
     /** Says which time limit an entry has passed. */
-    final TimeoutException timeout(boolean started, String what) {
-        return started ? home.ranTooLong() : new TimeoutException(node.label() + ": " + what + " its " + label());
+    final TimeoutException timeout(Entry entry, boolean started) {
+        return started
+                ? home.ranTooLong()
+                : new TimeoutException(
+                        node.label() + ": in its " + label() + ", " + lateness(Log.quote(Log.nameOf(entry.key))));
     }
 
     /** Runs on the thread that keeps time. The group must not fall idle between a time-out and the posting of its stage. */
@@ -98,9 +105,7 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
     @SuppressWarnings("unchecked")
     protected final void catchUp(long now) {
         if (times.needsAttention(now)) {
-            for (TimerNode entry : times.takeDue(now)) {
-                comeDue((E) entry, now);
-            }
+            times.expire(now, entry -> comeDue((E) entry, now));
         }
     }
 
@@ -113,12 +118,12 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
             node.engine().backlog.intake.weigh(change * (WEIGHING_STEP + WEIGHING_STEP / 2));
             weighed += change;
         }
-        List<Task> timedOut = unannounced;
-        if (timedOut == null) {
+        if (unannounced.isEmpty()) {
             return null;
         }
+        List<Task> timedOut = List.copyOf(unannounced);
         Runnable announce = () -> timedOut.forEach(entry -> owner.expire(() -> entry::announce, true));
-        unannounced = null;
+        unannounced.clear();
         return announce;
     }
 

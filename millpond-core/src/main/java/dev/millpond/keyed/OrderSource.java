@@ -1,12 +1,16 @@
 package dev.millpond.keyed;
 
 import dev.millpond.Job;
+import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Member;
 import dev.millpond.internal.group.Shift;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Log;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
@@ -26,12 +30,16 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
         POOL_FULL
     }
 
+    /** How often a submitter looks for room under the pool's limit, which is not announced. */
+    private static final long POLL_NANOS = 2_000_000;
+
     private final int capacity;
     private final int capacityPerKey;
     private final long gapNanos;
 
     // Guarded by the guard.
     private final Roll<Strand> ready = new Roll<>();
+    private final RoomWaiters waiters = new RoomWaiters();
     private int pending;
     private int restingWithTasks;
 
@@ -58,6 +66,16 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     public boolean offer(K key, Runnable task) {
         int hash = KeyTable.hash(key);
         return add(key, hash, home.task(owner, task)) == null;
+    }
+
+    @Override
+    public boolean offer(K key, Runnable task, Duration patience) throws InterruptedException {
+        return add(key, task, Arguments.nanos("patience", patience)) == null;
+    }
+
+    @Override
+    public void put(K key, Runnable task) throws InterruptedException {
+        orThrow(add(key, task, couldWaitOnItself() ? 0 : Long.MAX_VALUE), key);
     }
 
     @Override
@@ -97,9 +115,44 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
             return refusal;
         } finally {
             leave();
-            if (refusal != null && task instanceof Member job) {
-                job.discard();
+            discardIfRefused(task, refusal);
+        }
+    }
+
+    /** Waits for room for up to the given time. */
+    private @Nullable Refusal add(K key, Runnable given, long nanos) throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        int hash = KeyTable.hash(key);
+        Runnable task = home.task(owner, given);
+        Refusal refusal = Refusal.CLOSED;
+        Object line = null;
+        enter();
+        try {
+            for (long left = nanos; ; ) {
+                refusal = isClosed() ? Refusal.CLOSED : admit(key, hash, task);
+                if (refusal == null || refusal == Refusal.CLOSED || left <= 0) {
+                    return refusal;
+                }
+                Object full = refusal == Refusal.KEY_FULL ? table.find(key, hash) : this;
+                waiters.move(line, full);
+                line = full;
+                left -= parkOutside(refusal == Refusal.POOL_FULL ? Math.min(left, POLL_NANOS) : left);
+                if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
             }
+        } finally {
+            waiters.move(line, null);
+            leave();
+            discardIfRefused(task, refusal);
+        }
+    }
+
+    private static void discardIfRefused(Runnable task, @Nullable Refusal refusal) {
+        if (refusal != null && task instanceof Member job) {
+            job.discard();
         }
     }
 
@@ -119,7 +172,7 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
         try {
             noteArrival();
         } catch (Throwable outOfMemory) {
-            strand.takeBack();
+            var unused = strand.takeLast();
             count(strand, -1);
             throw outOfMemory;
         }
@@ -156,6 +209,9 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     /** Does what follows from a strand's having gained or lost a task other than by a start. */
     private void count(Strand strand, int change) {
         pending += change;
+        if (change < 0) {
+            noteRoom(strand);
+        }
         if (strand.phase == Strand.RESTING && (strand.size == 0 || strand.size == change)) {
             restingWithTasks += change;
         }
@@ -168,18 +224,18 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     }
 
     private void endRest(Strand strand) {
+        passOn(strand);
         times.remove(strand);
         restingWithTasks -= strand.size > 0 ? 1 : 0;
-        passOn(strand);
     }
 
     private void passOn(Strand strand) {
-        strand.phase = Strand.READY;
         if (strand.size > 0) {
             ready.add(strand);
         } else {
             table.remove(strand);
         }
+        strand.phase = Strand.READY;
     }
 
     @Override
@@ -201,7 +257,13 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
         strand.phase = Strand.RUNNING;
         shift.held = strand;
         pending--;
+        noteRoom(strand);
         return strand.take();
+    }
+
+    private void noteRoom(Strand strand) {
+        waiters.noteRoom(strand);
+        waiters.noteRoom(this);
     }
 
     @Override
@@ -223,20 +285,16 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     }
 
     @Override
-    protected void withdraw(Task task) {
-        enter();
-        try {
-            if (((Member) task).whereabouts instanceof Strand strand) {
-                strand.remove((Member) task);
-                count(strand, -1);
-            }
-        } finally {
-            leave();
+    protected void forgetCancelled(Task task) {
+        if (((Member) task).whereabouts instanceof Strand strand) {
+            strand.remove((Member) task);
+            count(strand, -1);
         }
     }
 
     @Override
     protected void windUp(Discards discards) {
+        waiters.wakeAll();
         for (Strand strand : table.entries()) {
             if (strand.phase == Strand.RESTING && strand.size == 0) {
                 endRest(strand);
@@ -246,12 +304,31 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
 
     @Override
     protected void discard(Discards discards) {
-        for (Strand strand : table.entries()) {
-            while (strand.size > 0) {
-                discards.add(node, strand.take());
-                count(strand, -1);
-            }
+        table.entries().forEach(strand -> discardBeyond(0, strand, discards));
+    }
+
+    @Override
+    protected void discardAfter(long time, Discards discards) {
+        if (gapNanos == 0) {
+            return;
         }
+        long now = node.now();
+        for (Strand strand : table.entries()) {
+            long soonest = strand.phase == Strand.RESTING
+                    ? strand.deadline()
+                    : TimerNode.after(now, strand.phase == Strand.RUNNING ? gapNanos : 0);
+            long kept = soonest <= time ? (time - soonest) / gapNanos + 1 : strand.phase == Strand.READY ? 1 : 0;
+            discardBeyond(kept, strand, discards);
+        }
+    }
+
+    private void discardBeyond(long kept, Strand strand, Discards discards) {
+        Deque<Runnable> tasks = new ArrayDeque<>();
+        while (strand.size > kept) {
+            tasks.push(strand.takeLast());
+            count(strand, -1);
+        }
+        tasks.forEach(task -> discards.add(node, task));
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.millpond.Priority;
 import dev.millpond.internal.check.Arguments;
 import dev.millpond.internal.group.Node;
 import dev.millpond.internal.group.Shift;
+import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Discards;
@@ -47,8 +48,8 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     private int processing;
     private int reporting;
 
-    /** The thread that is inside the merge function. Only that thread acts on it. */
-    private @Nullable Thread merger;
+    /** Time-outs and tasks take turns, or in an overload every task would time out. */
+    private boolean reportsNext = true;
 
     QueueSource(KeyedQueueBuilder settings, @Nullable BinaryOperator<V> merge, Handler<K, V, R> handler) {
         super(settings.home, handler);
@@ -62,14 +63,6 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     @Override
     protected String kind() {
         return "keyed queue";
-    }
-
-    @Override
-    protected void enter() {
-        if (merger == Thread.currentThread()) {
-            throw new IllegalStateException("The merge function of the " + label() + " must not use that queue");
-        }
-        super.enter();
     }
 
     @Override
@@ -96,7 +89,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         Item<R> item = context == null && holdNanos <= 0
                 ? new Item<>(owner, key, hash, value)
                 : new Item.Full<>(owner, key, hash, value, context, expiresAt);
-        item.rank = (byte) Arguments.present("priority", priority).ordinal();
+        item.rank = rankOf(priority);
         enter();
         try {
             if (isClosed()) {
@@ -105,7 +98,9 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
             Item<R> found = table.find(key, hash);
             Item<R> duplicate = waitingOf(found);
             if (duplicate != null) {
-                return merge == null ? new RefusedTicket<>(Admission.DUPLICATE, this) : join(duplicate, value, merge);
+                return merge == null
+                        ? new RefusedTicket<>(Admission.DUPLICATE, this)
+                        : join(duplicate, value, holdNanos, merge);
             }
             if (waiting >= capacity || !poolHasRoom()) {
                 return new RefusedTicket<>(Admission.FULL, this);
@@ -115,6 +110,14 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         } finally {
             leave();
         }
+    }
+
+    private static byte rankOf(Priority priority) {
+        return switch (Arguments.present("priority", priority)) {
+            case HIGH -> Ranking.HIGH;
+            case NORMAL -> Ranking.NORMAL;
+            case LOW -> Ranking.LOW;
+        };
     }
 
     private void accept(Item<R> item, @Nullable Item<R> running, long holdNanos, long expiresAt, long now) {
@@ -139,20 +142,32 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         }
     }
 
-    private Ticket<R> join(Item<R> item, V value, BinaryOperator<V> function) {
+    private Ticket<R> join(Item<R> item, V value, long holdNanos, BinaryOperator<V> function) {
         Ticket<R> ticket = new TaskTicket.Joined<>(item);
-        merger = Thread.currentThread();
-        try {
-            item.value = requireNonNull(function.apply(valueOf(item), value), "The merge function returned null");
-        } finally {
-            merger = null;
+
+        item.value = requireNonNull(function.apply(valueOf(item), value), "The merge function returned null");
+
+        if (item.phase == Item.HELD_FOR_A_TIME && holdNanos != UNTIL_MARKED) {
+            shortenHold(item, holdNanos);
         }
         return ticket;
     }
 
+    /** A new value must not wait out the back-off of the retry that it has joined. */
+    private void shortenHold(Item<R> item, long holdNanos) {
+        long now = node.now();
+        long readyAt = TimerNode.after(now, holdNanos);
+        if (holdNanos == 0) {
+            endHold(item);
+        } else if (readyAt < item.deadline()) {
+            times.remove(item);
+            times.add(item, readyAt, now);
+        }
+    }
+
     @Override
     public boolean markReady(K key) {
-        return withWaiting(key, item -> item.isHeld() ? endHold(item) : null) != null;
+        return Boolean.TRUE.equals(withWaiting(key, this::endHold));
     }
 
     @Override
@@ -214,13 +229,17 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         return item;
     }
 
-    private Item<R> endHold(Item<R> item) {
+    /** Makes an item ready if it is held, and returns whether it was. */
+    private boolean endHold(Item<R> item) {
+        if (!item.isHeld()) {
+            return false;
+        }
         if (item.phase == Item.HELD_FOR_A_TIME) {
             times.remove(item);
             times.add(item, item.expiresAt(), node.now());
         }
         makeReady(item);
-        return item;
+        return true;
     }
 
     private void makeReady(Item<R> item) {
@@ -264,8 +283,16 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
                 ? new Item<>(owner, item.key, item.hash, value)
                 : new Item.Full<>(owner, item.key, item.hash, value, context, NEVER);
         report.phase = Item.TIMED_OUT;
-        if (timeOut(item)) {
-            timedOut.add(report);
+        timedOut.add(report);
+        boolean expired = false;
+        try {
+            // First, so that a drain by whoever hears of the time-out waits for the handler.
+            noteArrival();
+            expired = timeOut(item);
+        } finally {
+            if (!expired) {
+                timedOut.remove(report);
+            }
         }
         forget(item);
     }
@@ -281,19 +308,16 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     @Override
     protected @Nullable Runnable claim(Shift shift) {
-        Item<R> item;
-        if (mayReport()) {
-            item = timedOut.take();
-            reporting++;
-        } else {
-            item = processing < limit ? ready.poll() : null;
-            if (item == null) {
-                return null;
-            }
+        Item<R> item = processing < limit && !(reportsNext && mayReport()) ? ready.poll() : null;
+        reportsNext = item != null;
+        if (item != null) {
             times.remove(item);
             item.phase = Item.RUNNING;
             waiting--;
             processing++;
+        } else if (mayReport()) {
+            item = timedOut.take();
+            reporting++;
         }
         shift.held = item;
         return item;
@@ -321,27 +345,22 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         if (item.phase == Item.TIMED_OUT) {
             reporting--;
         } else if (next == null) {
-            processing--;
             table.remove(item);
-        } else {
             processing--;
+        } else {
+            ready.unblock(next);
             table.replace(item, next);
             next.partner = null;
-            ready.unblock(next);
+            processing--;
         }
         clear(item);
     }
 
     @Override
     @SuppressWarnings("unchecked")
-    protected void withdraw(Task task) {
-        enter();
-        try {
-            if (((Item<R>) task).isWaiting()) {
-                forget((Item<R>) task);
-            }
-        } finally {
-            leave();
+    protected void forgetCancelled(Task task) {
+        if (((Item<R>) task).isWaiting()) {
+            forget((Item<R>) task);
         }
     }
 
@@ -376,7 +395,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     private boolean discard(Item<R> item, Discards discards) {
         boolean discarded = discards.add(node, item);
-        forget(item);
+        forgetCancelled(item);
         return discarded;
     }
 
@@ -400,14 +419,17 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     @Override
     protected boolean waitsBehind(Task task, Object running) {
-        enter();
-        try {
-            Item<?> item = (Item<?>) task;
-            return item.isWaiting()
-                    && (item.partner == running || (limit == 1 && ((Item<?>) running).phase == Item.RUNNING));
-        } finally {
-            leave();
-        }
+        return ((Item<?>) task).partner == running;
+    }
+
+    @Override
+    protected boolean isAtOwnLimit() {
+        return processing >= limit;
+    }
+
+    @Override
+    String lateness(String key) {
+        return "the task for key " + key + " did not start within the timeout of " + Duration.ofNanos(timeoutNanos);
     }
 
     @Override

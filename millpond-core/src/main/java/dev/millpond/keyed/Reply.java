@@ -1,18 +1,11 @@
 package dev.millpond.keyed;
 
-import dev.millpond.internal.group.Dispenser;
 import dev.millpond.internal.task.Host;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** An expectation. It never runs: whoever takes it out of the table ends it, unless it has been cancelled. */
 final class Reply<V extends @Nullable Object> extends Entry implements TaskTicket<V> {
     Reply(Host host, Object key, int hash) {
         super(host, key, hash);
-    }
-
-    @Override
-    protected TimeoutException timeout(boolean started) {
-        return ((KeyedSource<?>) Dispenser.of(this)).timeout(false, "no reply came in time to");
     }
 }

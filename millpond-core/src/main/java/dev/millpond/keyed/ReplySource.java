@@ -67,6 +67,7 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
     private boolean end(K key, @Nullable Object value, boolean isFailure) {
         int hash = KeyTable.hash(key);
         Reply<V> reply;
+        boolean ended;
         enter();
         try {
             reply = table.find(key, hash);
@@ -74,10 +75,10 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
                 return false;
             }
             forget(reply);
+            ended = reply.supply(value, isFailure);
         } finally {
             leave();
         }
-        boolean ended = reply.supply(value, isFailure);
         reply.announce();
         return ended;
     }
@@ -141,19 +142,14 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
 
     @Override
     @SuppressWarnings("unchecked")
-    protected void withdraw(Task task) {
-        enter();
-        try {
-            forget((Reply<V>) task);
-        } finally {
-            leave();
-        }
+    protected void forgetCancelled(Task task) {
+        forget((Reply<V>) task);
     }
 
     @Override
     void comeDue(Reply<V> reply, long now) {
-        forget(reply);
         timeOut(reply);
+        forget(reply);
     }
 
     @Override

@@ -50,10 +50,14 @@ final class Strand extends Entry {
         size++;
     }
 
-    /** Undoes the last {@link #add}. */
-    void takeBack() {
-        Runnable task = size == 1 ? first : requireNonNull(rest).pollLast();
-        taken(requireNonNull(task));
+    /** Removes and returns the newest task. There must be one. */
+    Runnable takeLast() {
+        Runnable task;
+        do {
+            task = rest == null || rest.isEmpty() ? requireNonNull(first) : rest.removeLast();
+        } while (isDead(task));
+        taken(task);
+        return task;
     }
 
     /** Removes and returns the oldest task. There must be one. */

@@ -1,13 +1,15 @@
 package dev.millpond.keyed;
 
 import static dev.millpond.internal.timer.TimerNode.NEVER;
+import static java.util.Objects.requireNonNull;
 
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.timer.Wheel;
 import dev.millpond.internal.worker.Deadlines.Deadline;
 import dev.millpond.internal.worker.Engine;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,9 @@ final class Timetable {
 
     /** How many entries one hold of the guard may move. */
     private static final int STEP = 512;
+
+    /** A nursery takes 16 KB, and there may be a table for each of many connections. */
+    private static final int SIZE_FOR_NURSERY = 128;
 
     private final Engine engine;
     private final Runnable onWake;
@@ -40,7 +45,7 @@ final class Timetable {
         entry.setDeadline(time);
         if (time != NEVER) {
             if (wheel == null) {
-                wheel = new Wheel();
+                wheel = new Wheel(SIZE_FOR_NURSERY);
             }
             wheel.add(entry, now);
             lastAddedAt = now;
@@ -58,13 +63,22 @@ final class Timetable {
         return wheel != null && wheel.attention() <= now;
     }
 
-    /** Removes and returns some of the entries that are due, soonest first. */
-    List<TimerNode> takeDue(long now) {
-        List<TimerNode> due = new ArrayList<>();
-        if (wheel != null) {
-            wheel.expire(now, STEP, due::add);
+    /** Removes and passes on some of the entries that are due, soonest first. If the action throws, it must have changed nothing. */
+    void expire(long now, Consumer<TimerNode> action) {
+        Wheel from = requireNonNull(wheel);
+        // Gathered first, since the action may change the wheel.
+        Queue<TimerNode> due = new ArrayDeque<>();
+        try {
+            from.expire(now, STEP, due::add);
+            for (; !due.isEmpty(); due.remove()) {
+                action.accept(due.element());
+            }
+        } finally {
+            for (TimerNode left = due.poll(); left != null; left = due.poll()) {
+                from.remove(left);
+                from.restore(left);
+            }
         }
-        return due;
     }
 
     void woke() {

@@ -63,6 +63,15 @@ final class Dispatch {
         return true;
     }
 
+    /** Returns whether a runner that has begun may still use its places. */
+    static boolean mayKeepPlaces(Node from) {
+        Node node = from;
+        while (node != null && !node.paused && node.running <= node.limit) {
+            node = node.up();
+        }
+        return node == null;
+    }
+
     /** Returns whether a runner may keep its places for another callback: nobody waits for one, and the rules allow it. */
     static boolean mayGoOn(Node from) {
         for (Node node = from; node != null; node = node.up()) {

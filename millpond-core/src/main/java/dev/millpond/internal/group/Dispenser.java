@@ -3,7 +3,6 @@ package dev.millpond.internal.group;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Discards;
-import dev.millpond.internal.worker.Frame;
 import dev.millpond.internal.worker.Lead;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
@@ -11,6 +10,7 @@ import dev.millpond.internal.worker.Seat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +32,7 @@ public abstract class Dispenser extends Source {
     /** The owner of the tasks. */
     protected final Owner owner;
 
-    /** Of the tree's kind for the way that it backs off. */
-    private final TreeLock guard = new TreeLock();
+    private final Guard guard = new Guard();
 
     private final AtomicInteger discardsUnderWay = new AtomicInteger();
 
@@ -57,7 +56,7 @@ public abstract class Dispenser extends Source {
         return ((Proxy) task.host()).dispenser;
     }
 
-    // What a subclass provides, as far as it has tasks. All but the last three are called under the guard.
+    // What a subclass provides, as far as it has tasks. All but the last are called under the guard.
 
     /** Returns whether {@link #claim} may find a task. */
     protected boolean hasStartable() {
@@ -74,7 +73,7 @@ public abstract class Dispenser extends Source {
         return null;
     }
 
-    /** Hears that a task which was claimed has ended. */
+    /** Hears that a task which was claimed has ended. If this throws, it is called again. */
     protected void release(Object held) {}
 
     /** Ends what only an open source can hold. */
@@ -83,6 +82,9 @@ public abstract class Dispenser extends Source {
     /** Discards the tasks that are pending, or if the source is closed, all that have not started. */
     protected void discard(Discards discards) {}
 
+    /** Discards the tasks that cannot start by the given time. */
+    protected void discardAfter(long time, Discards discards) {}
+
     /** Hears from a shift that is about to claim a task. */
     protected abstract void catchUp(long now);
 
@@ -90,27 +92,43 @@ public abstract class Dispenser extends Source {
     protected abstract @Nullable Runnable beforeLeaving();
 
     /** Forgets a task that was cancelled before it started. It may have been claimed. */
-    protected abstract void withdraw(Task task);
-
-    /** Returns what was given to {@link Task#execute} for a task that is no {@link Member}. */
-    protected abstract @Nullable Object sceneOf(Task task);
+    protected abstract void forgetCancelled(Task task);
 
     /** Returns whether a task that has not started must wait for the one that a shift holds. */
     protected boolean waitsBehind(Task task, Object held) {
         return false;
     }
 
+    /** Returns whether no task can start until one of those that run has ended. */
+    protected boolean isAtOwnLimit() {
+        return false;
+    }
+
+    /** Returns what was given to {@link Task#execute} for a task that is no {@link Member}. */
+    protected abstract @Nullable Object sceneOf(Task task);
+
     /** Takes the guard. */
-    protected void enter() {
-        var unused = guard.take(false, true);
+    protected final void enter() {
+        if (!guard.enter()) {
+            throw new IllegalStateException("The " + label()
+                    + " cannot be used by a key's methods or a merge function, which run inside its calls");
+        }
     }
 
     /** Takes the guard unless it is held for long, which the thread that keeps time cannot wait for. */
     protected final boolean tryToEnter() {
-        try {
-            return guard.tryAcquireNanos(0, LONGEST_WAIT_FOR_GUARD_NANOS);
-        } catch (InterruptedException meaningless) {
-            return false;
+        return guard.enterWithin(LONGEST_WAIT_FOR_GUARD_NANOS);
+    }
+
+    final void withdraw(Task task) {
+        if (guard.enter()) {
+            try {
+                forgetCancelled(task);
+            } finally {
+                leave();
+            }
+        } else {
+            guard.afterwards(() -> withdraw(task));
         }
     }
 
@@ -136,7 +154,7 @@ public abstract class Dispenser extends Source {
         if (calls) {
             needsWorker = false;
         }
-        guard.unlock();
+        guard.leave();
         if (calls) {
             node.engine().callForTurnOrLog();
         }
@@ -147,6 +165,23 @@ public abstract class Dispenser extends Source {
             Log.trouble(node, "could not see to the tasks of an object, and will try again", trouble);
         }
         return trouble == null;
+    }
+
+    /**
+     * Releases the guard, parks, takes it again, and returns how long that took. The caller has changed nothing, so nothing needs a lock
+     * in between, which could use up a wake-up.
+     */
+    protected final long parkOutside(long nanos) {
+        long start = System.nanoTime();
+        guard.leave();
+        LockSupport.parkNanos(this, nanos);
+        enter();
+        return System.nanoTime() - start;
+    }
+
+    /** Returns whether this source's tasks may need the caller to return before they can start. */
+    protected final boolean couldWaitOnItself() {
+        return ShiftWaits.couldHoldUp(this);
     }
 
     /** Makes sure that a task which has just been added is seen to. If this throws, the caller takes the task back. */
@@ -176,7 +211,11 @@ public abstract class Dispenser extends Source {
                 isInFlight = awaitsTime;
             }
             if (!wantsShift && first != null) {
+                // The pool's count of accepted tasks goes down, which a drain that is summing it must not take for an
+                // ending.
+                node.engine().underway.begin();
                 Admission.countAccepted(node, -Dismissal.dropCalls(this, shift -> {}));
+                node.engine().underway.end();
                 isShiftComing = false;
                 Dispatch.enlist(node);
             }
@@ -186,11 +225,11 @@ public abstract class Dispenser extends Source {
         }
     }
 
-    /** Returns a shift's first task. The group may have been paused since the shift began, and before that task was added. */
+    /** Returns a shift's first task. The group may have been paused, or its limit lowered, since the shift began and before that task was added. */
     final @Nullable Runnable begin(Shift shift) {
         enter();
         isShiftComing = false;
-        return handOut(shift, !node.isHeldUp(), null);
+        return handOut(shift, Dispatch.mayKeepPlaces(node), null);
     }
 
     /** Ends a shift's task and returns its next, if it goes on. */
@@ -204,11 +243,7 @@ public abstract class Dispenser extends Source {
         Runnable task = null;
         boolean pauses = false;
         try {
-            Object held = shift.held;
-            if (held != null) {
-                shift.held = null;
-                release(held);
-            }
+            releaseHeld(shift);
             if (claims && discardsUnderWay.get() == 0) {
                 catchUp(shift.now);
                 task = claim(shift);
@@ -229,6 +264,18 @@ public abstract class Dispenser extends Source {
         return task;
     }
 
+    /** Nobody else would free the key, so this waits out a full heap. */
+    private void releaseHeld(Shift shift) {
+        for (Object held = shift.held; held != null; held = shift.held) {
+            try {
+                release(held);
+                shift.held = null;
+            } catch (OutOfMemoryError fullHeap) {
+                var unused = parkOutside(PAUSE_AFTER_TROUBLE_NANOS);
+            }
+        }
+    }
+
     /** Corrects the group's count, in which a shift stood for one task. */
     final void recount(int moreTasks) {
         if (moreTasks != 0) {
@@ -247,49 +294,21 @@ public abstract class Dispenser extends Source {
 
     /** Refuses a callback's wait for a task that could start only by running inside it, and so out of its turn. */
     protected void checkWait(Seat seat, Task task) {
-        for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
-            Object held = frame instanceof Occupant occupant && occupant.shift != null && occupant.shift.source == this
-                    ? occupant.shift.held
-                    : null;
-            if (held != null && waitsBehind(task, held)) {
-                throw new IllegalStateException("A task of the " + label()
-                        + " cannot wait for one that waits behind it; use that one's stage()");
-            }
-        }
-        if (Borrowing.isNeeded(node, seat) && task.isUnstarted()) {
-            throw new IllegalStateException(
-                    node.label() + " has no room to start a task of its " + label()
-                            + ", which cannot run out of its turn inside this wait; use its stage(), or give the wait a time-out");
-        }
+        ShiftWaits.check(this, seat, task);
     }
 
     /** Closes the source, and returns the tasks that had not started, as they were given. */
     protected final List<Object> closeAndDiscard() {
+        // A caller that holds the guard could be handed nothing, so it is refused before anything changes.
+        enter();
+        leave();
         return Dismissal.apply(this, State.CLOSED, true).tasks();
     }
 
     @Override
-    protected final Runnable shut(Discards discards) {
-        countInFlight(1);
-        return () -> {
-            enter();
-            try {
-                windUp(discards);
-            } finally {
-                leave();
-                endClosing();
-            }
-        };
-    }
-
-    private void endClosing() {
-        Mutex lock = lock();
-        try {
-            countInFlight(-1);
-            reviewWithGroup();
-        } finally {
-            lock.unlock();
-        }
+    protected final @Nullable Runnable shut(Discards discards) {
+        order(discards, this::windUp);
+        return null;
     }
 
     @Override
@@ -299,15 +318,44 @@ public abstract class Dispenser extends Source {
 
     @Override
     protected final void cancelCalls(Discards discards) {
-        discards.first(() -> {
-            enter();
-            try {
-                discard(discards);
-            } finally {
-                discardsUnderWay.decrementAndGet();
-                leave();
-            }
+        order(discards, batch -> {
+            discardsUnderWay.decrementAndGet();
+            discard(batch);
         });
         discardsUnderWay.incrementAndGet();
+    }
+
+    @Override
+    final void cutOff(long time, Discards discards) {
+        order(discards, batch -> discardAfter(time, batch));
+    }
+
+    /** Has an action carried out under the guard, ahead of any user code and of earlier orders. The caller holds the group's lock. */
+    private void order(Discards discards, Consumer<Discards> action) {
+        discards.first(() -> carryOut(discards, action));
+        countInFlight(1);
+    }
+
+    private void carryOut(Discards discards, Consumer<Discards> action) {
+        if (!guard.enter()) {
+            guard.afterwards(() -> {
+                Discards late = new Discards(node.engine(), false);
+                carryOut(late, action);
+                var unused = late.announce();
+            });
+            return;
+        }
+        try {
+            action.accept(discards);
+        } finally {
+            leave();
+            Mutex lock = lock();
+            try {
+                countInFlight(-1);
+                reviewWithGroup();
+            } finally {
+                lock.unlock();
+            }
+        }
     }
 }

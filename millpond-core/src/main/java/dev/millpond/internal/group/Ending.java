@@ -2,6 +2,7 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Stop;
@@ -63,6 +64,9 @@ public final class Ending {
             }
             node.forced |= stop.interrupts();
             Dismissal.applyToMembers(node, Source.State.CLOSED_WITH_GROUP, stop.discardsAll(), discards);
+            if (node.members != null && !stop.discardsAll() && stop.cutoff() != TimerNode.NEVER) {
+                node.members.all.forEach(source -> source.cutOff(stop.cutoff(), discards));
+            }
             discard(node, node.removeIf(stop::discardsPending), discards);
             if (node.agenda != null) {
                 List<Member> disarmed = node.agenda.disarmIf(stop::discardsArmed);

@@ -2,6 +2,7 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.task.Outcome;
+import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Seat;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ public final class Shift extends Call {
 
     /** What the dispenser has set aside for the task in hand, such as its key. Guarded by the dispenser's lock. */
     public @Nullable Object held;
+
+    /** A task of the same dispenser that the one in hand has waited for. */
+    volatile @Nullable Task awaited;
 
     int ran;
 
@@ -55,6 +59,9 @@ public final class Shift extends Call {
                 engine.backlog.intake.accept(1);
             }
             last = runner.runInShift(thread, task);
+            if (awaited != null) {
+                awaited = null;
+            }
             if (last == null) {
                 if (task instanceof Member member && member.awaitsStage()) {
                     return null;
@@ -72,11 +79,18 @@ public final class Shift extends Call {
     }
 
     private boolean hasTimeLeft(long start) {
-        if (Stretch.looksAtClock(ran)) {
+        // Read without the lock, which can only mistime a look.
+        boolean othersWait = node.queued + node.due > (dispenser.first == null ? 0 : 1);
+        if (othersWait || Stretch.looksAtClock(ran)) {
             now = node.now();
         }
         return now - start <= Stretch.TURN_NANOS
                 && !(Stretch.yieldsToOthers(node) && node.engine().backlog.outranks(Ranking.LOW));
+    }
+
+    boolean isWaiting() {
+        Task task = awaited;
+        return task != null && task.isUnstarted();
     }
 
     void endWithStage() {

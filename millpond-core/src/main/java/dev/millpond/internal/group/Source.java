@@ -75,6 +75,9 @@ public abstract class Source extends Chain.Link<Source> {
     /** Hears, under the lock, of a discard that it does not allow. */
     protected void cancelCalls(Discards discards) {}
 
+    /** Hears, under the lock, that a close will not wait for what can start only after the given time. */
+    void cutOff(long time, Discards discards) {}
+
     /** Makes a new object a member of its group, or throws if that is shut down. */
     public final void join() {
         Steering.keepOrder(node);

@@ -45,7 +45,8 @@ final class TreeLock extends Mutex {
         successor = next;
     }
 
-    private void contend(boolean isRunner, boolean forObject) {
+    /** Takes this very lock, which is held. */
+    void contend(boolean isRunner, boolean forObject) {
         boolean spins = MAY_SPIN && (isRunner || !VirtualThreads.isCurrent());
         for (int tries = !spins ? 0 : forObject ? OBJECT_TRIES : TRIES; tries > 0; tries--) {
             for (int pauses = forObject ? OBJECT_PAUSES : 1; pauses > 0; pauses--) {

@@ -10,24 +10,24 @@ import org.jspecify.annotations.Nullable;
  * after every wake-up and parks straight after unlocking, so no lock can use up a later wake-up. A lock's conditions would not
  * do, since a node's lock may change.
  */
-final class Waiters {
+public final class Waiters {
     private Waiters() {}
 
     /** Adds the calling thread. */
-    static Set<Thread> with(@Nullable Set<Thread> waiters) {
+    public static Set<Thread> with(@Nullable Set<Thread> waiters) {
         Set<Thread> more = waiters == null ? new LinkedHashSet<>() : waiters;
         more.add(Thread.currentThread());
         return more;
     }
 
-    static @Nullable Set<Thread> without(@Nullable Set<Thread> waiters) {
+    public static @Nullable Set<Thread> without(@Nullable Set<Thread> waiters) {
         if (waiters != null) {
             waiters.remove(Thread.currentThread());
         }
         return waiters == null || waiters.isEmpty() ? null : waiters;
     }
 
-    static void wakeFirst(@Nullable Set<Thread> waiters) {
+    public static void wakeFirst(@Nullable Set<Thread> waiters) {
         if (waiters != null) {
             LockSupport.unpark(waiters.iterator().next());
         }
@@ -40,7 +40,7 @@ final class Waiters {
         }
     }
 
-    static void wakeAll(@Nullable Set<Thread> waiters) {
+    public static void wakeAll(@Nullable Set<Thread> waiters) {
         if (waiters != null) {
             for (Thread waiter : waiters) {
                 LockSupport.unpark(waiter);

@@ -51,6 +51,11 @@ public abstract class TimerNode extends Task {
         return (long) DEADLINE.getOpaque(this);
     }
 
+    /** Returns the soonest that the node can start, which is not its deadline if that is a time-out. */
+    public long startsAt() {
+        return deadline();
+    }
+
     /** Sets when the node is due. It must not be armed. */
     public final void setDeadline(long deadline) {
         DEADLINE.setOpaque(this, deadline);

@@ -27,6 +27,7 @@ public final class Wheel {
 
     private final NodeHeap heap = new NodeHeap(HEAP_TIER);
     private final @Nullable Level[] levels = new Level[LEVELS];
+    private final int sizeForNursery;
     private @Nullable Nursery nursery;
     private long position;
     private int size;
@@ -41,7 +42,14 @@ public final class Wheel {
     private long firstRipe = NEVER;
     private long attention = NEVER;
 
-    public Wheel() {}
+    public Wheel() {
+        this(0);
+    }
+
+    /** Makes a wheel that saves the memory of a nursery until it holds the given number of timers. */
+    public Wheel(int sizeForNursery) {
+        this.sizeForNursery = sizeForNursery;
+    }
 
     /** Returns how many timers are armed. */
     public int size() {
@@ -57,7 +65,7 @@ public final class Wheel {
     public void add(TimerNode node, long now) {
         advance(now);
         node.setArmingOrder(nextArming());
-        if (node.deadline - now < Nursery.SHORTEST_DELAY_NANOS) {
+        if (node.deadline - now < Nursery.SHORTEST_DELAY_NANOS || (nursery == null && size < sizeForNursery)) {
             place(node);
         } else {
             if (nursery == null) {

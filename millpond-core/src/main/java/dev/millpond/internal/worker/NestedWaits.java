@@ -99,7 +99,7 @@ public final class NestedWaits {
     }
 
     private long nanosUntilDue(Task task) {
-        return task instanceof TimerNode timer ? timer.deadline() - engine.now() : 0;
+        return task instanceof TimerNode timer ? timer.startsAt() - engine.now() : 0;
     }
 
     /** If the stack is to overflow, it must do so in the waiter, and not between starting a task and ending it. */
