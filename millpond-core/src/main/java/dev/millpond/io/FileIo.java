@@ -58,7 +58,6 @@ public sealed interface FileIo<A extends @Nullable Object> extends Io<A> permits
     default void write(ByteBuffer buffer, long position, A attachment) {
         this.<Integer>start(
                 attachment,
-                operation -> Writing.start(
-                        operation, buffer, (done, handler) -> channel().write(buffer, position + done, null, handler)));
+                operation -> new Writing(operation, channel(), buffer, position).writeRest());
     }
 }

@@ -1,29 +1,29 @@
 package dev.millpond.io;
 
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.ByteBuffer;
 import java.nio.channels.CompletionHandler;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats a write that ends short, so that its operation completes only with the buffer empty. */
+/** Repeats a file's write that ends short, so that its operation completes only with the buffer empty. */
 final class Writing implements CompletionHandler<Integer, @Nullable Object> {
-    /** One write to the channel. */
-    interface Step {
-        void write(int bytesDone, Writing handler);
-    }
+    
 
     private final Flight<Integer, ?> flight;
     private final ByteBuffer buffer;
-    private final Step step;
+    private final AsynchronousFileChannel channel;
+ private final long position;
     private int bytesDone;
 
-    private Writing(Flight<Integer, ?> flight, ByteBuffer buffer, Step step) {
-        this.flight = flight;
+    Writing(Operation<Integer> operation, AsynchronousFileChannel channel, ByteBuffer buffer, long position) {
+        this.flight = (Flight<Integer, ?>) operation;
+        this.channel = channel;
         this.buffer = buffer;
-        this.step = step;
+        this.position = position;
     }
 
-    static void start(Operation<Integer> operation, ByteBuffer buffer, Step step) {
-        step.write(0, new Writing((Flight<Integer, ?>) operation, buffer, step));
+    void writeRest() {
+        channel.write(buffer, position + bytesDone, null, this);
     }
 
     @Override
@@ -35,7 +35,7 @@ final class Writing implements CompletionHandler<Integer, @Nullable Object> {
         }
         flight.noteInterrupt();
         try {
-            step.write(bytesDone, this);
+            writeRest();
         } catch (Throwable failure) {
             flight.failed(failure, null);
         }
