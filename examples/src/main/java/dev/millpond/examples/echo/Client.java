@@ -3,10 +3,10 @@ package dev.millpond.examples.echo;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.millpond.Alarm;
+import dev.millpond.examples.Loopback;
 import dev.millpond.io.Completion;
 import dev.millpond.io.SocketIo;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
@@ -46,7 +46,7 @@ final class Client {
         this.goesQuiet = goesQuiet;
         socket = SocketIo.in(clients.group, channel, (self, done) -> onCompletion(done));
         pause = clients.group.alarm(this::send);
-        channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        channel.bind(Loopback.anyPort());
         port = ((InetSocketAddress) channel.getLocalAddress()).getPort();
         sent = new Script(port);
         echoed = new Script(port);

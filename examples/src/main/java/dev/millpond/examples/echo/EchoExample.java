@@ -5,6 +5,7 @@ import dev.millpond.CallbackSource;
 import dev.millpond.CloseReport;
 import dev.millpond.Pool;
 import dev.millpond.examples.Example;
+import dev.millpond.examples.Failures;
 import dev.millpond.examples.Report;
 import dev.millpond.io.SocketIo;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.LongAdder;
 
 /** Runs a server and its clients on one pool, and closes the server in full traffic. No check depends on speed. */
 public final class EchoExample implements Example {
@@ -41,20 +41,14 @@ public final class EchoExample implements Example {
         if (!mayOpenEnoughFiles(report)) {
             return;
         }
-        var failures = new LongAdder();
+        var failures = new Failures(report);
         Path logFile = Files.createTempFile("millpond-echo", ".log");
-        Pool pool = Pool.builder()
-                .errorHandler((task, failure) -> {
-                    failures.increment();
-                    report.show("failure", task + ": " + failure);
-                })
-                .build();
-        try (pool) {
+        try (Pool pool = Pool.builder().errorHandler(failures).build()) {
             serve(pool, logFile, report);
         } finally {
             Files.delete(logFile);
         }
-        report.checkEqual("callbacks that failed", failures.sum(), 0);
+        failures.checkNone();
     }
 
     private void serve(Pool pool, Path logFile, Report report)

@@ -3,13 +3,12 @@ package dev.millpond.examples.echo;
 import dev.millpond.CallbackSource;
 import dev.millpond.Group;
 import dev.millpond.Pool;
+import dev.millpond.examples.Loopback;
 import dev.millpond.io.Completion;
 import dev.millpond.io.Io;
 import dev.millpond.io.ServerIo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.AsynchronousChannelGroup;
 import java.nio.channels.AsynchronousServerSocketChannel;
@@ -44,7 +43,7 @@ final class EchoServer {
         sidecar = new Sidecar(group);
 
         listener = ServerIo.in(group, AsynchronousServerSocketChannel.open(channels), this::onAccepted);
-        listener.channel().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), BACKLOG);
+        listener.channel().bind(Loopback.anyPort(), BACKLOG);
         address = listener.channel().getLocalAddress();
     }
 

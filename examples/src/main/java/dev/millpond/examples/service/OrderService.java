@@ -9,11 +9,9 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.millpond.Job;
 import dev.millpond.Pool;
+import dev.millpond.examples.Loopback;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,12 +21,6 @@ import java.util.concurrent.atomic.LongAdder;
 final class OrderService implements AutoCloseable {
     private static final String PATH = "/orders/";
     private static final Duration TIMEOUT = Duration.ofMillis(250);
-
-    static {
-        // The JDK's server writes headers and body apart. With Nagle's algorithm on, the body waits about 40 ms for
-        // the client's delayed ACK. The property is read once, when the first server is created.
-        System.setProperty("sun.net.httpserver.nodelay", "true");
-    }
 
     final LongAdder answered = new LongAdder();
     final LongAdder timedOut = new LongAdder();
@@ -46,7 +38,7 @@ final class OrderService implements AutoCloseable {
         accessLog = new RollingLog(logFolder.resolve("access"), 500, Duration.ofMillis(500));
         errorLog = new RollingLog(logFolder.resolve("error"), 20, Duration.ofDays(7));
 
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server = Loopback.httpServer(0);
         server.setExecutor(pool);
         server.createContext(PATH, this::handle);
         server.start();
@@ -56,10 +48,7 @@ final class OrderService implements AutoCloseable {
 
     /** The address to which an order's number is appended. */
     URI address() {
-        InetSocketAddress bound = server.getAddress();
-        String ip = bound.getAddress().getHostAddress();
-        String host = bound.getAddress() instanceof Inet6Address ? "[" + ip + "]" : ip;
-        return URI.create("http://" + host + ":" + bound.getPort() + PATH);
+        return Loopback.address(server, PATH);
     }
 
     /** Returns at once, which frees the worker. The backend or the timer replies later. */
