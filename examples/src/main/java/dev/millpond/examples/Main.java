@@ -1,6 +1,8 @@
 package dev.millpond.examples;
 
+import dev.millpond.examples.crawler.CrawlerExample;
 import dev.millpond.examples.echo.EchoExample;
+import dev.millpond.examples.rpc.RpcExample;
 import dev.millpond.examples.service.ServiceExample;
 import dev.millpond.examples.sizing.SizingExample;
 import dev.millpond.examples.tenants.TenantsExample;
@@ -13,7 +15,9 @@ public final class Main {
 
     public static void main(String[] args) {
         Map<String, Example> examples = new HashMap<>();
+        examples.put("crawler", new CrawlerExample());
         examples.put("echo", new EchoExample());
+        examples.put("rpc", new RpcExample());
         examples.put("service", new ServiceExample());
         examples.put("sizing", new SizingExample());
         examples.put("tenants", new TenantsExample());

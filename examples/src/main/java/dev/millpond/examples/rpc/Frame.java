@@ -1,0 +1,16 @@
+package dev.millpond.examples.rpc;
+
+import java.nio.ByteBuffer;
+
+/** A request with its argument, or a reply with its result. A reply carries the id of its request. */
+record Frame(long id, long value) {
+    static final int BYTES = 2 * Long.BYTES;
+
+    static Frame readFrom(ByteBuffer buffer) {
+        return new Frame(buffer.getLong(), buffer.getLong());
+    }
+
+    void writeTo(ByteBuffer buffer) {
+        buffer.putLong(id).putLong(value);
+    }
+}
