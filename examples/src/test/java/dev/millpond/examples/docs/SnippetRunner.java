@@ -27,6 +27,7 @@ final class SnippetRunner {
                     "dev.millpond",
                     "dev.millpond.cron",
                     "dev.millpond.io",
+                    "dev.millpond.keyed",
                     "dev.millpond.waits",
                     "java.net",
                     "java.nio",
