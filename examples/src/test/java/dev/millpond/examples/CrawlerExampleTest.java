@@ -12,7 +12,7 @@ class CrawlerExampleTest {
     @Test
     void oneDrainSeesTheWholeCrawlWhenTheBacklogHasRoom() {
         assertThat(Run.outputOfPassing(new CrawlerExample(10, GAP, 4, 40)))
-                .contains("rounds: 1, refusals: 0", "requests = pages (40 = 40)", "8 of 8 checks hold");
+                .contains("drains: 1, refusals: 0", "requests = pages (40 = 40)", "8 of 8 checks hold");
     }
 
     @Test

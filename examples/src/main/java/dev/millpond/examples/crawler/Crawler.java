@@ -31,7 +31,7 @@ final class Crawler {
     private final KeyedExecutor<Integer> byHost;
     private final Set<Page> seen = ConcurrentHashMap.newKeySet();
 
-    /** The pages that found the backlog full. A fetch cannot wait for room, since only fetches make it. */
+    /** The seeds, and links that found the backlog full. A fetch cannot wait for room, since only fetches make it. */
     private final Queue<Page> setAside = new ConcurrentLinkedQueue<>();
 
     Crawler(Group fetches, URI server, Duration gap, int backlog) {
@@ -39,28 +39,23 @@ final class Crawler {
         byHost = KeyedExecutor.in(fetches).gap(gap).capacity(backlog).build();
     }
 
-    /** Returns when no page is left, with the number of rounds that it took. */
+    /** Returns when no page is left, with the number of drains that it took. */
     int crawl(List<Page> seeds) throws InterruptedException {
-        seeds.forEach(this::discover);
-        byHost.drain();
-        int rounds = 1;
-        for (; !setAside.isEmpty(); rounds++) {
-            for (int i = setAside.size(); i > 0; i--) {
-                enqueue(setAside.remove());
+        seeds.stream().filter(seen::add).forEach(setAside::add);
+        int drains = 0;
+        while (!setAside.isEmpty()) {
+            Page page = setAside.remove();
+            byHost.put(page.host(), () -> visit(page));
+            if (setAside.isEmpty()) {
+                byHost.drain();
+                drains++;
             }
-            byHost.drain();
         }
-        return rounds;
+        return drains;
     }
 
     private void discover(Page page) {
-        if (seen.add(page)) {
-            enqueue(page);
-        }
-    }
-
-    private void enqueue(Page page) {
-        if (!byHost.offer(page.host(), () -> visit(page))) {
+        if (seen.add(page) && !byHost.offer(page.host(), () -> visit(page))) {
             refusals.increment();
             setAside.add(page);
         }

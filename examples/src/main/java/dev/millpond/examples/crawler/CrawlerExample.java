@@ -36,7 +36,7 @@ public final class CrawlerExample implements Example {
             var crawler = new Crawler(pool.group("fetches").limit(fetchesAtOnce).build(), web.address(), gap, backlog);
 
             // The odd hosts are found only by following links.
-            int rounds = crawler.crawl(IntStream.range(0, hosts)
+            int drains = crawler.crawl(IntStream.range(0, hosts)
                     .filter(host -> host % 2 == 0)
                     .mapToObj(Page::homeOf)
                     .toList());
@@ -44,7 +44,7 @@ public final class CrawlerExample implements Example {
             int workers = pool.snapshot().peakWorkers();
             report.show("hosts", String.format(Locale.ROOT, "%,d on at most %d workers", hosts, workers));
             report.show(
-                    "backlog", String.format(Locale.ROOT, "rounds: %d, refusals: %,d", rounds, crawler.refusals.sum()));
+                    "backlog", String.format(Locale.ROOT, "drains: %d, refusals: %,d", drains, crawler.refusals.sum()));
             audit(crawler, web.log, report);
         }
         failures.checkNone();

@@ -10,7 +10,7 @@ record Frame(long id, long value) {
         return new Frame(buffer.getLong(), buffer.getLong());
     }
 
-    void writeTo(ByteBuffer buffer) {
-        buffer.putLong(id).putLong(value);
+    ByteBuffer toBuffer() {
+        return ByteBuffer.allocate(BYTES).putLong(id).putLong(value).flip();
     }
 }

@@ -10,12 +10,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Makes calls over one connection, from any thread. Its table of replies settles the race between a reply, a time-out and a hang-up. */
-final class RpcClient implements Link.Listener {
+final class RpcClient {
     final LongAdder matched = new LongAdder();
     final LongAdder unmatched = new LongAdder();
 
     /** How many calls the end of the connection failed. */
-    final CompletableFuture<Integer> ended = new CompletableFuture<>();
+    final CompletableFuture<Integer> ended;
 
     private final AtomicLong lastId = new AtomicLong();
     private final Replies<Long, Long> replies;
@@ -23,7 +23,8 @@ final class RpcClient implements Link.Listener {
 
     RpcClient(Group group, AsynchronousSocketChannel connected) {
         replies = Replies.in(group);
-        link = new Link(group, connected, this);
+        link = new Link(group, connected, this::onReply);
+        ended = link.ended.thenApply(replies::close);
         link.start();
     }
 
@@ -40,13 +41,7 @@ final class RpcClient implements Link.Listener {
         return replies.size();
     }
 
-    @Override
-    public void onFrame(Frame reply) {
+    private void onReply(Frame reply) {
         (replies.complete(reply.id(), reply.value()) ? matched : unmatched).increment();
-    }
-
-    @Override
-    public void onEnd(Throwable cause) {
-        ended.complete(replies.close(cause));
     }
 }
