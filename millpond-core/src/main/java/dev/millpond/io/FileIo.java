@@ -56,8 +56,6 @@ public sealed interface FileIo<A extends @Nullable Object> extends Io<A> permits
      * @param attachment what the callback is to get
      */
     default void write(ByteBuffer buffer, long position, A attachment) {
-        this.<Integer>start(
-                attachment,
-                operation -> new Writing(operation, channel(), buffer, position).writeRest());
+        this.<Integer>start(attachment, operation -> new Writing(operation, channel(), buffer, position).writeRest());
     }
 }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
     private static final int MOST_AT_ONCE = 64;
 
+    /** The channel copies every buffer of a batch to direct memory, and again after each short write. */
+    private static final int MOST_BYTES_AT_ONCE = 256 * 1024;
+
     /** A write that waits takes the memory of this many small tasks, apart from its bytes. */
     private static final int BULK = 2;
 
@@ -60,7 +63,8 @@ final class Outbox {
             isWriting = true;
             return false;
         }
-        if (!engine.backlog.intake.hasRoom()) {
+        // A write from the callback of the last can come before that one's handler has let go.
+        if (waiting != null && !waiting.isEmpty() && !engine.backlog.intake.hasRoom()) {
             throw new RejectedExecutionException(engine.fullness());
         }
         if (waiting == null) {
@@ -79,9 +83,13 @@ final class Outbox {
             return List.of();
         }
         List<Write> writes = new ArrayList<>(MOST_AT_ONCE);
-        while (writes.size() < MOST_AT_ONCE && !waiting.isEmpty()) {
+        long bytes = 0;
+        do {
+            bytes += waiting.element().length;
             writes.add(waiting.remove());
-        }
+        } while (writes.size() < MOST_AT_ONCE
+                && !waiting.isEmpty()
+                && bytes + waiting.element().length <= MOST_BYTES_AT_ONCE);
         engine.backlog.intake.weigh(-BULK * writes.size());
         return writes;
     }

@@ -64,7 +64,7 @@ public sealed interface SocketIo<A extends @Nullable Object> extends Io<A> permi
      *
      * @param buffer the bytes, which must be left alone until the callback
      * @param attachment what the callback is to get
-     * @throws java.util.concurrent.RejectedExecutionException if it would have to wait, and the pool is at its limit on its backlog
+     * @throws java.util.concurrent.RejectedExecutionException if other writes are waiting, and the pool is at its limit on its backlog
      */
     void write(ByteBuffer buffer, A attachment);
 }

@@ -1,18 +1,17 @@
 package dev.millpond.io;
 
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.CompletionHandler;
 import org.jspecify.annotations.Nullable;
 
 /** Repeats a file's write that ends short, so that its operation completes only with the buffer empty. */
 final class Writing implements CompletionHandler<Integer, @Nullable Object> {
-    
 
     private final Flight<Integer, ?> flight;
     private final ByteBuffer buffer;
     private final AsynchronousFileChannel channel;
- private final long position;
+    private final long position;
     private int bytesDone;
 
     Writing(Operation<Integer> operation, AsynchronousFileChannel channel, ByteBuffer buffer, long position) {

@@ -32,7 +32,7 @@ public final class KeyedQueueBuilder {
     }
 
     /**
-     * Bounds the tasks that are held or ready. Running ones do not count.
+     * Bounds the tasks that are held or ready. Running ones do not count. The queue is also full while as many, and at least 1,024, have timed out and wait for the handler.
      *
      * @param capacity at least 1
      * @return this builder

@@ -332,6 +332,11 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     }
 
     @Override
+    protected boolean holds(Task task) {
+        return ((Member) task).whereabouts instanceof Strand && !task.isDone();
+    }
+
+    @Override
     protected boolean waitsBehind(Task task, Object held) {
         return ((Member) task).whereabouts == held;
     }

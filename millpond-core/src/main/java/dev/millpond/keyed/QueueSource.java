@@ -34,6 +34,9 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     /** The hold of a task that waits to be marked ready. */
     private static final long UNTIL_MARKED = -1;
 
+    /** A small queue is not full for having this many timed-out tasks that its handler has yet to receive. */
+    private static final int UNHEARD_TIME_OUTS = 1024;
+
     private final Handler<K, V, R> handler;
     private final @Nullable BinaryOperator<V> merge;
     private final int capacity;
@@ -102,7 +105,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
                         ? new RefusedTicket<>(Admission.DUPLICATE, this)
                         : join(duplicate, value, holdNanos, merge);
             }
-            if (waiting >= capacity || !poolHasRoom()) {
+            if (waiting >= capacity || timedOut.size() >= Math.max(capacity, UNHEARD_TIME_OUTS) || !poolHasRoom()) {
                 return new RefusedTicket<>(Admission.FULL, this);
             }
             accept(item, found != null && found.phase == Item.RUNNING ? found : null, holdNanos, expiresAt, now);
@@ -415,6 +418,11 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
             }
         }
         return items;
+    }
+
+    @Override
+    protected boolean holds(Task task) {
+        return ((Item<?>) task).isWaiting() && !task.isDone();
     }
 
     @Override

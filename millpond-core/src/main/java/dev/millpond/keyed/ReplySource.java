@@ -5,7 +5,6 @@ import dev.millpond.internal.group.Home;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.timer.TimerNode;
 import dev.millpond.internal.worker.Discards;
-import dev.millpond.internal.worker.Seat;
 import dev.millpond.keyed.Ticket.Admission;
 import java.time.Duration;
 import java.util.List;
@@ -164,8 +163,4 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
     int load() {
         return table.size();
     }
-
-    /** A reply comes from outside, so no wait for one can hold it up. */
-    @Override
-    protected void checkWait(Seat seat, Task task) {}
 }

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millpond.Group;
 import dev.millpond.Pool;
 import dev.millpond.support.Caller;
-import java.io.DataInputStream;
 import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -28,7 +28,8 @@ class QueuedWriteTest extends IoFixture {
         Link link = link(channelsOn(group));
         SocketIo<String> io = stalled(group.group("loop").limit(1).build(), link);
         // More than go out at once, and an empty one among them.
-        List<String> texts = IntStream.range(0, 200).mapToObj(i -> i % 7 == 0 ? "" : i + ";").toList();
+        List<String> texts =
+                IntStream.range(0, 200).mapToObj(i -> i % 7 == 0 ? "" : i + ";").toList();
         texts.forEach(text -> io.write(bytes(text), text));
 
         var input = link.far().socket().getInputStream();
@@ -38,7 +39,8 @@ class QueuedWriteTest extends IoFixture {
         io.drain();
 
         assertThat(completions.attachments().subList(1, 201)).isEqualTo(texts);
-        assertThat(completions.all().subList(1, 201)).allMatch(done -> done.bytes() == done.attachment().length());
+        assertThat(completions.all().subList(1, 201))
+                .allMatch(done -> done.bytes() == done.attachment().length());
     }
 
     @Test
@@ -52,13 +54,15 @@ class QueuedWriteTest extends IoFixture {
             int writer = i;
             writers.add(Caller.start(() -> {
                 for (int number = 0; number < messages; number++) {
-                    io.write(ByteBuffer.allocate(8).putInt(writer).putInt(number).flip(), "write");
+                    io.write(
+                            ByteBuffer.allocate(8).putInt(writer).putInt(number).flip(), "write");
                 }
                 return null;
             }));
         }
 
-        var input = new DataInputStream(new BufferedInputStream(link.far().socket().getInputStream()));
+        var input =
+                new DataInputStream(new BufferedInputStream(link.far().socket().getInputStream()));
         int[] expected = new int[threads];
         for (int left = threads * messages; left > 0; left--) {
             int writer = input.readInt();

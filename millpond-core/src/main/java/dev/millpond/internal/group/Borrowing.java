@@ -55,18 +55,8 @@ final class Borrowing {
         return true;
     }
 
-    /** Returns whether a task of the node could start only inside the caller's wait. It throws if the caller is in a loop with it. */
-    static boolean isNeeded(Node node, Seat seat) {
-        boolean lastWorker = isLastWorker(node, seat);
-        Mutex lock = node.lock();
-        try {
-            return (isAtLimit(lowestShared(node, seat)) || lastWorker) && !node.isHeldUp();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private static boolean isLastWorker(Node node, Seat seat) {
+    /** It throws in a pool of one thread. */
+    static boolean isLastWorker(Node node, Seat seat) {
         return node.rules.usesWorkers() && node.engine().nestedWaits.isLastHope(seat);
     }
 
@@ -87,7 +77,8 @@ final class Borrowing {
         return null;
     }
 
-    private static boolean isAtLimit(@Nullable Node lender) {
+    /** It throws in a loop. The caller holds the lock. */
+    static boolean isAtLimit(@Nullable Node lender) {
         boolean atLimit = false;
         for (Node node = lender; node != null; node = node.up()) {
             if (node.limit == 1) {

@@ -6,7 +6,6 @@ import dev.millpond.internal.worker.Discards;
 import dev.millpond.internal.worker.Lead;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
-import dev.millpond.internal.worker.Seat;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -93,6 +92,11 @@ public abstract class Dispenser extends Source {
 
     /** Forgets a task that was cancelled before it started. It may have been claimed. */
     protected abstract void forgetCancelled(Task task);
+
+    /** Returns whether a task waits here, and could be kept from starting by a wait for it. */
+    protected boolean holds(Task task) {
+        return false;
+    }
 
     /** Returns whether a task that has not started must wait for the one that a shift holds. */
     protected boolean waitsBehind(Task task, Object held) {
@@ -290,11 +294,6 @@ public abstract class Dispenser extends Source {
                 lock.unlock();
             }
         }
-    }
-
-    /** Refuses a callback's wait for a task that could start only by running inside it, and so out of its turn. */
-    protected void checkWait(Seat seat, Task task) {
-        ShiftWaits.check(this, seat, task);
     }
 
     /** Closes the source, and returns the tasks that had not started, as they were given. */

@@ -29,7 +29,7 @@ final class Proxy extends Owner {
 
     @Override
     protected boolean runInside(Seat seat, Task task) {
-        dispenser.checkWait(seat, task);
+        ShiftWaits.check(dispenser, seat, task);
         return false;
     }
 

@@ -2,7 +2,6 @@ package dev.millpond.internal.group;
 
 import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.task.Outcome;
-import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Engine;
 import dev.millpond.internal.worker.Seat;
 import org.jspecify.annotations.Nullable;
@@ -19,9 +18,6 @@ public final class Shift extends Call {
 
     /** What the dispenser has set aside for the task in hand, such as its key. Guarded by the dispenser's lock. */
     public @Nullable Object held;
-
-    /** A task of the same dispenser that the one in hand has waited for. */
-    volatile @Nullable Task awaited;
 
     int ran;
 
@@ -59,9 +55,7 @@ public final class Shift extends Call {
                 engine.backlog.intake.accept(1);
             }
             last = runner.runInShift(thread, task);
-            if (awaited != null) {
-                awaited = null;
-            }
+
             if (last == null) {
                 if (task instanceof Member member && member.awaitsStage()) {
                     return null;
@@ -86,11 +80,6 @@ public final class Shift extends Call {
         }
         return now - start <= Stretch.TURN_NANOS
                 && !(Stretch.yieldsToOthers(node) && node.engine().backlog.outranks(Ranking.LOW));
-    }
-
-    boolean isWaiting() {
-        Task task = awaited;
-        return task != null && task.isUnstarted();
     }
 
     void endWithStage() {

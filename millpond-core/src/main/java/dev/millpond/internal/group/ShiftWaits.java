@@ -4,33 +4,31 @@ import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Frame;
 import dev.millpond.internal.worker.Seat;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Tells when a callback's wait for a {@link Dispenser} could not end. Its tasks keep their order, so no waiter may run one itself. */
 final class ShiftWaits {
-    /** Long enough for a worker that is between two tasks to show it. */
-    private static final long SECOND_LOOK_NANOS = 10_000_000;
-
     private ShiftWaits() {}
 
-    /** Throws if the task is behind the caller's own, or has no room and no shift that could reach it. The waiter calls this again and again. */
+    /** Throws if the task is behind the caller's own, or has no room to start. The waiter calls this again and again. */
     static void check(Dispenser dispenser, Seat seat, Task task) {
-        Shift own = null;
-        for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
-            if (frame instanceof Occupant occupant && occupant.shift != null && occupant.shift.source == dispenser) {
-                own = occupant.shift;
-                own.awaited = task;
+        Object held = heldBy(seat, dispenser);
+        dispenser.enter();
+        try {
+            if (!dispenser.holds(task)) {
+                return;
             }
-        }
-        if (!isStuck(dispenser, seat, task, own)) {
-            return;
-        }
-        LockSupport.parkNanos(dispenser, SECOND_LOOK_NANOS);
-        if (!Thread.currentThread().isInterrupted() && isStuck(dispenser, seat, task, own)) {
-            throw new IllegalStateException(
-                    dispenser.node.label() + " has no room to start a task of its " + dispenser.label()
-                            + ", which cannot run out of its turn inside this wait; use its stage(), or give the wait a time-out");
+            if (held != null && dispenser.waitsBehind(task, held)) {
+                throw new IllegalStateException("A task of the " + dispenser.label()
+                        + " cannot wait for one that waits behind it; use that one's stage()");
+            }
+            if (hasNoRoom(dispenser, seat, held != null && dispenser.isAtOwnLimit())) {
+                throw new IllegalStateException(
+                        dispenser.node.label() + " has no room to start a task of its " + dispenser.label()
+                                + ", which cannot run out of its turn inside this wait; use its stage(), or give the wait a time-out");
+            }
+        } finally {
+            dispenser.leave();
         }
     }
 
@@ -52,34 +50,39 @@ final class ShiftWaits {
         }
     }
 
-    private static boolean isStuck(Dispenser dispenser, Seat seat, Task task, @Nullable Shift own) {
-        dispenser.enter();
-        try {
-            if (own != null && own.held != null && dispenser.waitsBehind(task, own.held)) {
-                throw new IllegalStateException("A task of the " + dispenser.label()
-                        + " cannot wait for one that waits behind it; use that one's stage()");
+    private static @Nullable Object heldBy(Seat seat, Dispenser dispenser) {
+        for (Frame frame = seat.frame(); frame != null; frame = frame.outer()) {
+            if (frame instanceof Occupant occupant && occupant.shift != null && occupant.shift.source == dispenser) {
+                return occupant.shift.held;
             }
-            // The guard keeps a shift from claiming the task, and leaving, between these looks.
-            return (Borrowing.isNeeded(dispenser.node, seat) || (own != null && dispenser.isAtOwnLimit()))
-                    && allShiftsWait(dispenser)
-                    && task.isUnstarted();
-        } finally {
-            dispenser.leave();
         }
+        return null;
     }
 
-    private static boolean allShiftsWait(Dispenser dispenser) {
-        Mutex lock = dispenser.node.lock();
+    /** The caller holds the guard. With the group's lock too, no shift can begin, claim or leave between the looks. */
+    private static boolean hasNoRoom(Dispenser dispenser, Seat seat, boolean atOwnLimit) {
+        Node node = dispenser.node;
+        boolean lastWorker = Borrowing.isLastWorker(node, seat);
+        Mutex lock = node.lock();
         try {
-            for (Occupant runner = dispenser.node.runners; runner != null; runner = runner.next) {
-                Shift shift = runner.shift;
-                if (shift != null && shift.source == dispenser && !shift.isWaiting()) {
-                    return false;
-                }
+            boolean full = Borrowing.isAtLimit(Borrowing.lowestShared(node, seat))
+                    || atOwnLimit
+                    || (lastWorker && !node.engine().hasSpareWorker());
+            for (Occupant runner = node.runners; runner != null && full; runner = runner.next) {
+                full = !isBetweenTasks(runner, dispenser, seat);
             }
-            return true;
+            return full && !node.isHeldUp();
         } finally {
             lock.unlock();
         }
+    }
+
+    private static boolean isBetweenTasks(Occupant runner, Dispenser dispenser, Seat waiter) {
+        Shift shift = runner.shift;
+        return shift != null
+                && shift.source == dispenser
+                && runner.seat != waiter
+                && (shift.held == null
+                        || (runner.entry() instanceof Task last && last.isDone() && !last.isStillRunning()));
     }
 }
