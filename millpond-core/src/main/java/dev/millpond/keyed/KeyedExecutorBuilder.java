@@ -53,7 +53,7 @@ public final class KeyedExecutorBuilder {
 
     /**
      * Keeps a time between the end of a key's task and the start of its next, even if that is submitted later. A gap holds no thread and no place
-     * under a limit. The key is remembered until it has passed.
+     * under a limit. The key is remembered until it has passed, and like a timer keeps an open pool's threads alive.
      *
      * @param gap zero or more
      * @return this builder

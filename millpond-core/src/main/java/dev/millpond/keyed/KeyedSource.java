@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the three faces share: a table of keys, their times, and their share of the pool's limit on its backlog. */
 abstract class KeyedSource<E extends Entry> extends Dispenser {
-    /** The pool hears of the table's size in steps of this many entries. */
+    /** The pool hears of the table's size in steps of this many small tasks. */
     private static final int WEIGHING_STEP = 64;
 
     // Guarded by the guard.
@@ -33,7 +33,7 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
     /** Deals with an entry whose time has come, and which has left the timetable. */
     abstract void comeDue(E entry, long now);
 
-    /** Returns how many entries and tasks are held. */
+    /** Returns how many small tasks take as much memory as all that is held, with its keys, and with what discarding it would need. */
     abstract int load();
 
     /** Returns whether the pool's limit on its backlog allows another. */
@@ -58,7 +58,7 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
 
     /** Says what can make this full. */
     String bounds() {
-        return "at the pool's limit of about one entry per 192 bytes of maximum heap";
+        return "at the pool's limit on its backlog, which grows with the maximum heap";
     }
 
     /** Fails an entry's Future and wakes its waiters, unless it has been cancelled. Returns whether it did. If this throws, it did not. */
@@ -114,8 +114,7 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
         times.review(!isClosed());
         int change = load() / WEIGHING_STEP - weighed;
         if (change > 0 || change < -1 || (change < 0 && load() == 0)) {
-            // With its key, an entry takes as much memory as a task and a half.
-            node.engine().backlog.intake.weigh(change * (WEIGHING_STEP + WEIGHING_STEP / 2));
+            node.engine().backlog.intake.weigh(change * WEIGHING_STEP);
             weighed += change;
         }
         if (unannounced.isEmpty()) {

@@ -343,6 +343,6 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
 
     @Override
     int load() {
-        return Math.max(pending, table.size());
+        return pending + 2 * table.size();
     }
 }

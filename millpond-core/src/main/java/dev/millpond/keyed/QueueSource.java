@@ -442,7 +442,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     @Override
     int load() {
-        return waiting + timedOut.size();
+        return 2 * (waiting + timedOut.size());
     }
 
     @Override

@@ -160,7 +160,6 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
     }
 
     @Override
-    int load() {
-        return table.size();
+    int load() { return table.size() + table.size() / 2;
     }
 }

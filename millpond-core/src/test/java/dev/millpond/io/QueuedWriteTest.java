@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millpond.Group;
 import dev.millpond.Pool;
+import dev.millpond.TunedPools;
 import dev.millpond.support.Caller;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -99,7 +100,7 @@ class QueuedWriteTest extends IoFixture {
 
     @Test
     void aWriterWhosePeerDoesNotReadIsRefusedAtThePoolsLimit() throws Exception {
-        Pool small = build(Pool.builder().threads(2, 2).tuning(tuning -> tuning.withPendingLimit(1_000)));
+        Pool small = build(TunedPools.withBacklogLimit(1_000));
         SocketIo<String> io = stalled(small, link());
 
         assertThatThrownBy(() -> IntStream.range(0, 10_000).forEach(i -> io.write(bytes("more"), "more")))
