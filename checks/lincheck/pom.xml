@@ -12,8 +12,8 @@
   <name>Millpond checks: Lincheck</name>
 
   <properties>
-    <!-- Lincheck attaches its agent to the running JVM. -->
-    <argLine>-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading</argLine>
+    <!-- Lincheck attaches its agent to the running JVM. On one processor no lock spins, which it would take for a hang. -->
+    <argLine>-XX:+IgnoreUnrecognizedVMOptions -XX:+EnableDynamicAgentLoading -XX:ActiveProcessorCount=1</argLine>
   </properties>
 
   <dependencies>
