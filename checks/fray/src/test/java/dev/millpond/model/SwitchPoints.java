@@ -1,5 +1,6 @@
 package dev.millpond.model;
 
+import dev.millpond.internal.lock.Mutex;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.VarHandle;
@@ -23,6 +24,7 @@ import org.objectweb.asm.Type;
 public final class SwitchPoints implements ClassFileTransformer {
     private static final String SELF = Type.getInternalName(SwitchPoints.class);
     private static final String RENDEZVOUS = "dev/millpond/model/Rendezvous";
+    private static final String WORKER = "dev.millpond.internal.worker.Worker";
     private static final Set<String> SEEN_BY_FRAY = Set.of("compareAndSet", "getVolatile", "setVolatile");
     private static final AtomicInteger WATCHED_BY_FRAY = new AtomicInteger();
 
@@ -55,11 +57,24 @@ public final class SwitchPoints implements ClassFileTransformer {
      * step, which would make up for a lost wake-up, so a wait of centuries has no time-out here.
      */
     public static void parkNanos(Object blocker, long nanos) {
+        if (blocker.getClass().getName().equals(WORKER)) {
+            // After a failure Fray ends threads by throwing here. A worker that has caught one such throw would go on
+            // for ever.
+            reach();
+        }
         if (nanos > Long.MAX_VALUE / 2) {
             LockSupport.park(blocker);
         } else {
             LockSupport.parkNanos(blocker, nanos);
         }
+    }
+
+    /**
+     * Stands in for a timed wait for a {@link Mutex}, and gives up at once. Fray would never let the time run out while the holder
+     * can take a step, and so never explore what follows.
+     */
+    public static boolean tryAcquireNanos(Object mutex, int unusedMode, long unusedNanos) {
+        return ((Mutex) mutex).tryLock();
     }
 
     @Override
@@ -115,6 +130,10 @@ public final class SwitchPoints implements ClassFileTransformer {
             }
             if (method.equals("parkNanos") && type.equals("(Ljava/lang/Object;J)V")) {
                 super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, method, type, false);
+                return;
+            }
+            if (method.equals("tryAcquireNanos")) {
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, SELF, method, "(Ljava/lang/Object;IJ)Z", false);
                 return;
             }
             meetIf(owner.equals("java/lang/invoke/VarHandle"));
