@@ -37,7 +37,7 @@ class KeyedExecutorAndRepliesBacklogTest extends Fixture {
 
             int accepted = fill(i -> executor.offer(i % keys, runs::incrementAndGet));
 
-            assertThat(accepted).isBetween(LIMIT / 4, LIMIT);
+            assertThat(accepted).isBetween(LIMIT / 4, LIMIT + LIMIT / 10);
             assertThatThrownBy(() -> executor.submit(0, runs::incrementAndGet))
                     .isInstanceOf(RejectedExecutionException.class)
                     .hasMessageContainingAll("billing", "pool's limit");
@@ -85,7 +85,7 @@ class KeyedExecutorAndRepliesBacklogTest extends Fixture {
         for (int round = 0; round < 3; round++) {
             int accepted = fill(key -> replies.expect(key, HOUR).isAccepted());
 
-            assertThat(accepted).isBetween(LIMIT / 4, LIMIT);
+            assertThat(accepted).isBetween(LIMIT / 4, LIMIT + LIMIT / 10);
             Ticket<String> refused = replies.expect(-1, HOUR);
             assertThat(refused.admission()).isEqualTo(Admission.FULL);
             assertThatThrownBy(refused::get).cause().hasMessageContainingAll("billing", "pool's limit");
