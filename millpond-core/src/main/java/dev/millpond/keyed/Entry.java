@@ -16,13 +16,11 @@ abstract class Entry extends TimerNode {
     @Nullable
     Entry next;
 
-    boolean isInTable;
-
-    /** Its page of a {@link Roll}. While it is in none, a subclass may use this and the slot. */
-    @Nullable
-    Object whereabouts;
-
-    int slot;
+    // Its place in a roll of those that are ready, and in one of those that are timed.
+    Roll.@Nullable Page readyPage;
+    byte readySlot;
+    Roll.@Nullable Page timedPage;
+    byte timedSlot;
 
     Entry(Host host, Object key, int hash) {
         super(host, key, true);

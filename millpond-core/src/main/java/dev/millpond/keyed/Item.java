@@ -56,6 +56,9 @@ sealed class Item<R extends @Nullable Object> extends Entry implements TaskTicke
     byte phase;
     byte rank;
 
+    /** In what order it was passed over. */
+    int pass;
+
     /** Null once it is gone. */
     @Nullable
     Object value;
@@ -63,6 +66,10 @@ sealed class Item<R extends @Nullable Object> extends Entry implements TaskTicke
     /** Links a running item and the next with its key, each to the other. */
     @Nullable
     Item<R> partner;
+
+    /** Where it runs. Its start publishes this. */
+    @Nullable
+    Scene scene;
 
     Item(Host host, Object key, int hash, Object value) {
         super(host, key, hash);
@@ -88,7 +95,7 @@ sealed class Item<R extends @Nullable Object> extends Entry implements TaskTicke
 
     @Override
     public final @Nullable Outcome execute(int runner, Scene scene) {
-        whereabouts = scene;
+        this.scene = scene;
         return super.execute(runner, scene);
     }
 

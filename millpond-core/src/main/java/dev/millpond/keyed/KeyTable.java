@@ -23,6 +23,8 @@ final class KeyTable<E extends Entry> {
     /** It shrinks no further, or a backlog that comes and goes would have it rebuilt each time. */
     private static final int KEPT_BUCKETS = 1024;
 
+    private static final int QUADRUPLED_BELOW = 1 << 20;
+
     private @Nullable Entry[] buckets = new Entry[FIRST_BUCKETS];
     private final Map<Integer, Crowd> crowds = new TreeMap<>();
     private int size;
@@ -57,17 +59,15 @@ final class KeyTable<E extends Entry> {
     /** Adds an entry whose key is not here. If this throws, nothing has changed. */
     void add(E entry) {
         if (size > buckets.length - buckets.length / 4) {
-            rebuild(2 * buckets.length);
+            rebuild(buckets.length * (buckets.length < QUADRUPLED_BELOW ? 4 : 2));
         }
         link(entry, buckets);
-        entry.isInTable = true;
         size++;
     }
 
     /** Puts an entry in the place of one with the same key. */
     void replace(E old, E entry) {
         link(entry, buckets);
-        entry.isInTable = true;
         size++;
         remove(old);
     }
@@ -80,8 +80,7 @@ final class KeyTable<E extends Entry> {
                 crowds.remove(entry.hash);
             }
         }
-        entry.isInTable = false;
-        if (--size < buckets.length / 16 && buckets.length > KEPT_BUCKETS) {
+        if (--size < buckets.length / 32 && buckets.length > KEPT_BUCKETS) {
             shrink();
         }
     }
@@ -138,7 +137,7 @@ final class KeyTable<E extends Entry> {
 
     private void shrink() {
         try {
-            rebuild(Math.max(KEPT_BUCKETS, buckets.length / 4));
+            rebuild(Math.max(KEPT_BUCKETS, buckets.length / 16));
         } catch (OutOfMemoryError fullHeap) {
             // The next removal tries again.
         }

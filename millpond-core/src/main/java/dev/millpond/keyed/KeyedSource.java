@@ -125,9 +125,4 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
         unannounced.clear();
         return announce;
     }
-
-    @Override
-    protected final @Nullable Object sceneOf(Task task) {
-        return ((Entry) task).whereabouts;
-    }
 }

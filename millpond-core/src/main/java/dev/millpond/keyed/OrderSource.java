@@ -38,7 +38,7 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     private final long gapNanos;
 
     // Guarded by the guard.
-    private final Roll<Strand> ready = new Roll<>();
+    private final Roll<Strand> ready = new Roll<>(false);
     private final RoomWaiters waiters = new RoomWaiters();
     private int pending;
     private int restingWithTasks;
@@ -109,7 +109,7 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
 
     private @Nullable Refusal add(K key, int hash, Runnable task) {
         Refusal refusal = Refusal.CLOSED;
-        enter();
+        enterBesideHand();
         try {
             refusal = isClosed() ? Refusal.CLOSED : admit(key, hash, task);
             return refusal;
@@ -128,7 +128,7 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
         Runnable task = home.task(owner, given);
         Refusal refusal = Refusal.CLOSED;
         Object line = null;
-        enter();
+        enterBesideHand();
         try {
             for (long left = nanos; ; ) {
                 refusal = isClosed() ? Refusal.CLOSED : admit(key, hash, task);
@@ -158,6 +158,9 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
 
     private @Nullable Refusal admit(K key, int hash, Runnable task) {
         Strand strand = table.find(key, hash);
+        if ((pending >= capacity || (strand != null && strand.size >= capacityPerKey)) && recall()) {
+            strand = table.find(key, hash);
+        }
         if (strand != null && strand.size >= capacityPerKey) {
             return Refusal.KEY_FULL;
         }
@@ -241,6 +244,17 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     @Override
     protected boolean hasStartable() {
         return !ready.isEmpty();
+    }
+
+    @Override
+    protected int readyCount() {
+        return ready.size();
+    }
+
+    /** A gap begins when its task ends, and a submitter that waits must hear of a start at once. */
+    @Override
+    protected int foresee(Object held, @Nullable Runnable[] tasks) {
+        return gapNanos == 0 && waiters.isEmpty() ? ready.peek(tasks, Strand::peekPlain) : 0;
     }
 
     @Override

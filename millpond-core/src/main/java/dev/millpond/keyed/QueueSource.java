@@ -20,7 +20,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     // Guarded by the guard.
     private final ReadyItems<R> ready = new ReadyItems<>();
-    private final Roll<Item<R>> timedOut = new Roll<>();
+    private final Roll<Item<R>> timedOut = new Roll<>(false);
     private int waiting;
     private int held;
     private int processing;
@@ -93,19 +92,19 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
                 ? new Item<>(owner, key, hash, value)
                 : new Item.Full<>(owner, key, hash, value, context, expiresAt);
         item.rank = rankOf(priority);
-        enter();
+        enterBesideHand();
         try {
             if (isClosed()) {
                 return new RefusedTicket<>(Admission.CLOSED, this);
             }
-            Item<R> found = table.find(key, hash);
+            Item<R> found = find(key, hash);
             Item<R> duplicate = waitingOf(found);
             if (duplicate != null) {
                 return merge == null
                         ? new RefusedTicket<>(Admission.DUPLICATE, this)
                         : join(duplicate, value, holdNanos, merge);
             }
-            if (waiting >= capacity || timedOut.size() >= Math.max(capacity, UNHEARD_TIME_OUTS) || !poolHasRoom()) {
+            if ((isFull() && (!recall() || isFull())) || !poolHasRoom()) {
                 return new RefusedTicket<>(Admission.FULL, this);
             }
             accept(item, found != null && found.phase == Item.RUNNING ? found : null, holdNanos, expiresAt, now);
@@ -113,6 +112,10 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         } finally {
             leave();
         }
+    }
+
+    private boolean isFull() {
+        return waiting >= capacity || timedOut.size() >= Math.max(capacity, UNHEARD_TIME_OUTS);
     }
 
     private static byte rankOf(Priority priority) {
@@ -170,28 +173,46 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     @Override
     public boolean markReady(K key) {
-        return Boolean.TRUE.equals(withWaiting(key, this::endHold));
+        int hash = KeyTable.hash(key);
+        enterBesideHand();
+        try {
+            Item<R> item = waitingOf(find(key, hash));
+            return item != null && endHold(item);
+        } finally {
+            leave();
+        }
     }
 
     @Override
     public Optional<V> peek(K key) {
-        return Optional.ofNullable(withWaiting(key, this::valueOf));
+        int hash = KeyTable.hash(key);
+        enterBesideHand();
+        try {
+            return Optional.ofNullable(waitingOf(find(key, hash))).map(this::valueOf);
+        } finally {
+            leave();
+        }
     }
 
     @Override
     public Optional<V> remove(K key) {
-        record Removed<V>(Task ticket, V value) {}
-        Removed<V> removed = withWaiting(key, item -> {
-            Removed<V> found = new Removed<>(item, valueOf(item));
-            boolean discarded = item.discard();
+        int hash = KeyTable.hash(key);
+        Item<R> item;
+        Optional<V> removed;
+        enterBesideHand();
+        try {
+            item = waitingOf(find(key, hash));
+            if (item == null) {
+                return Optional.empty();
+            }
+            V value = valueOf(item);
+            removed = item.discard() ? Optional.of(value) : Optional.empty();
             forget(item);
-            return discarded ? found : null;
-        });
-        if (removed == null) {
-            return Optional.empty();
+        } finally {
+            leave();
         }
-        removed.ticket.announce();
-        return Optional.of(removed.value);
+        item.announce();
+        return removed;
     }
 
     @Override
@@ -210,16 +231,10 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         return (List<KeyedTask<K, V>>) (List<?>) closeAndDiscard();
     }
 
-    /** Applies a function, under the guard, to the task that waits under a key. Returns null if there is none. */
-    private <T> @Nullable T withWaiting(K key, Function<Item<R>, @Nullable T> function) {
-        int hash = KeyTable.hash(key);
-        enter();
-        try {
-            Item<R> item = waitingOf(table.find(key, hash));
-            return item == null ? null : function.apply(item);
-        } finally {
-            leave();
-        }
+    /** An item that is not held may have started or ended in a hand. */
+    private @Nullable Item<R> find(K key, int hash) {
+        Item<R> found = table.find(key, hash);
+        return found != null && !found.isHeld() && recall() ? table.find(key, hash) : found;
     }
 
     /** A cancelled item is gone, though its canceller may not have come for it yet. */
@@ -246,6 +261,9 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     }
 
     private void makeReady(Item<R> item) {
+        if (!ready.hasOnly(item.rank) || !timedOut.isEmpty()) {
+            recall();
+        }
         ready.add(item);
         held--;
     }
@@ -271,7 +289,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
         item.phase = Item.GONE;
         item.value = null;
         item.partner = null;
-        item.whereabouts = null;
+        item.scene = null;
     }
 
     @Override
@@ -303,6 +321,19 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     @Override
     protected boolean hasStartable() {
         return (!ready.isEmpty() && processing < limit) || mayReport();
+    }
+
+    @Override
+    protected int readyCount() {
+        return ready.size() + timedOut.size();
+    }
+
+    @Override
+    protected int foresee(Object running, @Nullable Runnable[] tasks) {
+        if (((Item<?>) running).phase == Item.TIMED_OUT) {
+            return ready.isEmpty() ? timedOut.peek(tasks, report -> report) : 0;
+        }
+        return timedOut.isEmpty() ? ready.peek(tasks) : 0;
     }
 
     private boolean mayReport() {
@@ -387,7 +418,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     @Override
     protected void discard(Discards discards) {
         List<Item<R>> items = waitingItems(item -> item.phase == Item.PASSED_OVER);
-        items.sort((one, other) -> one.slot - other.slot);
+        items.sort((one, other) -> one.pass - other.pass);
         items.addAll(ready.inLine());
         items.sort(Comparator.comparingInt(item -> item.rank));
         if (isClosed()) {
@@ -418,6 +449,11 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
             }
         }
         return items;
+    }
+
+    @Override
+    protected @Nullable Object sceneOf(Task task) {
+        return ((Item<?>) task).scene;
     }
 
     @Override

@@ -15,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadyItems<R extends @Nullable Object> {
     private final class Rank {
-        final Roll<Item<R>> line = new Roll<>();
+        final Roll<Item<R>> line = new Roll<>(false);
 
-        /** Passed over, and now free to start. An item's slot says in what order they were passed over. */
-        final NavigableSet<Item<R>> overdue = new TreeSet<>((one, other) -> one.slot - other.slot);
+        /** Passed over, and now free to start. */
+        final NavigableSet<Item<R>> overdue = new TreeSet<>((one, other) -> one.pass - other.pass);
     }
 
     private final List<Rank> ranks = List.of(new Rank(), new Rank(), new Rank());
@@ -71,9 +71,31 @@ final class ReadyItems<R extends @Nullable Object> {
                 return item;
             }
             item.phase = Item.PASSED_OVER;
-            item.slot = passes++;
+            item.pass = passes++;
         }
         return null;
+    }
+
+    /** Returns whether no item of another rank is on offer. */
+    boolean hasOnly(int rank) {
+        return (occupied & ~(1 << rank)) == 0;
+    }
+
+    int size() {
+        int size = 0;
+        for (int number = 0; number < Ranking.RANKS; number++) {
+            size += ranks.get(number).line.size();
+        }
+        return size;
+    }
+
+    /** Lists what {@link #poll} would give next, as far as that is simply the front of one line. */
+    int peek(@Nullable Runnable[] tasks) {
+        int number = Integer.numberOfTrailingZeros(occupied);
+        if (occupied == 0 || !hasOnly(number) || !ranks.get(number).overdue.isEmpty()) {
+            return 0;
+        }
+        return ranks.get(number).line.peek(tasks, item -> item.partner == null ? item : null);
     }
 
     /** Returns the items that are READY, by priority and then by age. */

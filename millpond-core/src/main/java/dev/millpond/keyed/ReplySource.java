@@ -133,7 +133,8 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
     }
 
     private void forget(Reply<V> reply) {
-        if (reply.isInTable) {
+        if (!reply.isGone) {
+            reply.isGone = true;
             times.remove(reply);
             table.remove(reply);
         }
@@ -160,6 +161,7 @@ final class ReplySource<K, V extends @Nullable Object> extends KeyedSource<Reply
     }
 
     @Override
-    int load() { return table.size() + table.size() / 2;
+    int load() {
+        return table.size() + table.size() / 2;
     }
 }

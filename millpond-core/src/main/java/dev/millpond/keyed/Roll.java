@@ -6,6 +6,7 @@ import dev.millpond.internal.queue.Chain;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,17 +16,28 @@ import org.jspecify.annotations.Nullable;
 final class Roll<E extends Entry> {
     private static final int PAGE_SIZE = 64;
 
-    private static final class Page extends Chain.Link<Page> {
+    static final class Page extends Chain.Link<Page> {
         final @Nullable Entry[] slots = new Entry[PAGE_SIZE];
+        final Roll<?> roll;
         int first;
         int end;
         int size;
+
+        Page(Roll<?> roll) {
+            this.roll = roll;
+        }
     }
 
     /** Only the last may be empty. */
     private final Chain<Page> pages = new Chain<>();
 
+    private final boolean isTimed;
     private int size;
+
+    /** An entry can be in one roll that is timed, and one that is not. */
+    Roll(boolean isTimed) {
+        this.isTimed = isTimed;
+    }
 
     int size() {
         return size;
@@ -39,21 +51,20 @@ final class Roll<E extends Entry> {
     void add(E entry) {
         Page page = pages.last();
         if (page == null || page.end == PAGE_SIZE) {
-            page = new Page();
+            page = new Page(this);
             pages.add(page);
         }
-        entry.whereabouts = page;
-        entry.slot = page.end;
+        place(entry, page, page.end);
         page.slots[page.end++] = entry;
         page.size++;
         size++;
     }
 
     /** Removes an entry that is here. */
-    void remove(E entry) {
-        Page page = (Page) requireNonNull(entry.whereabouts);
-        page.slots[entry.slot] = null;
-        entry.whereabouts = null;
+    void remove(Entry entry) {
+        Page page = requireNonNull(isTimed ? entry.timedPage : entry.readyPage);
+        page.slots[isTimed ? entry.timedSlot : entry.readySlot] = null;
+        place(entry, null, 0);
         size--;
         if (--page.size == 0 && page.end == PAGE_SIZE) {
             pages.remove(page);
@@ -66,15 +77,50 @@ final class Roll<E extends Entry> {
                 page -> Arrays.stream(page.slots).filter(Objects::nonNull).forEach(entry -> entries.add((E) entry)));
     }
 
-    /** Removes and returns the oldest entry. There must be one. */
+    /** Fills an array from the oldest entries, up to the first for which the function gives null. Returns how many it filled. */
     @SuppressWarnings("unchecked")
-    E take() {
+    int peek(@Nullable Runnable[] tasks, Function<E, @Nullable Runnable> taskOf) {
+        int count = 0;
+        for (Page page = pages.first(); page != null; page = pages.after(page)) {
+            for (int slot = page.first; slot < page.end; slot++) {
+                Entry entry = page.slots[slot];
+                if (entry != null) {
+                    Runnable task = count < tasks.length ? taskOf.apply((E) entry) : null;
+                    if (task == null) {
+                        return count;
+                    }
+                    tasks[count++] = task;
+                }
+            }
+        }
+        return count;
+    }
+
+    /** Returns the oldest entry. There must be one. */
+    @SuppressWarnings("unchecked")
+    E first() {
         Page page = requireNonNull(pages.first());
-        Entry entry;
-        do {
-            entry = page.slots[page.first++];
-        } while (entry == null);
-        remove((E) entry);
+        Entry entry = page.slots[page.first];
+        while (entry == null) {
+            entry = page.slots[++page.first];
+        }
         return (E) entry;
+    }
+
+    /** Removes and returns that entry. */
+    E take() {
+        E entry = first();
+        remove(entry);
+        return entry;
+    }
+
+    private void place(Entry entry, @Nullable Page page, int slot) {
+        if (isTimed) {
+            entry.timedPage = page;
+            entry.timedSlot = (byte) slot;
+        } else {
+            entry.readyPage = page;
+            entry.readySlot = (byte) slot;
+        }
     }
 }

@@ -28,6 +28,10 @@ final class RoomWaiters {
         }
     }
 
+    boolean isEmpty() {
+        return lines.isEmpty();
+    }
+
     void noteRoom(Object at) {
         if (!lines.isEmpty()) {
             Waiters.wakeFirst(lines.get(at));

@@ -60,6 +60,13 @@ final class Strand extends Entry {
         return task;
     }
 
+    /** Returns the oldest task unless it is a job, whose whereabouts its start would change. There must be one. */
+    @Nullable
+    Runnable peekPlain() {
+        Runnable task = first != null ? first : requireNonNull(rest).element();
+        return task instanceof Member ? null : task;
+    }
+
     /** Removes and returns the oldest task. There must be one. */
     Runnable take() {
         Runnable task = first;

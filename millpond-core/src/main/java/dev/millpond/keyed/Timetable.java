@@ -4,33 +4,24 @@ import static dev.millpond.internal.timer.TimerNode.NEVER;
 import static java.util.Objects.requireNonNull;
 
 import dev.millpond.internal.timer.TimerNode;
-import dev.millpond.internal.timer.Wheel;
 import dev.millpond.internal.worker.Deadlines.Deadline;
 import dev.millpond.internal.worker.Engine;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The times of one table's entries. They are in a wheel of the table's own, under its guard, so timing an entry takes no other lock.
+ * The times of one table's entries. They are kept under the table's own guard, so timing an entry takes no other lock.
  * One of the pool's time limits stands for them all, so they need no worker.
  *
- * <p><b>Invariant.</b> After {@link #review}, that limit is no later than the wheel's attention. It stays armed for a little while after
+ * <p><b>Invariant.</b> After {@link #review}, that limit is no later than the first of those times. It stays armed for a little while after
  * the last entry has left, since a busy table is empty again and again.
  */
 final class Timetable {
     private static final long LINGER_NANOS = 1_000_000_000;
 
-    /** How many entries one hold of the guard may move. */
-    private static final int STEP = 512;
-
-    /** A nursery takes 16 KB, and there may be a table for each of many connections. */
-    private static final int SIZE_FOR_NURSERY = 128;
-
     private final Engine engine;
     private final Runnable onWake;
-    private @Nullable Wheel wheel;
+    private @Nullable DueOrder entries;
     private @Nullable Deadline wake;
     private long wakeAt = NEVER;
     private long lastAddedAt;
@@ -44,46 +35,33 @@ final class Timetable {
     void add(Entry entry, long time, long now) {
         entry.setDeadline(time);
         if (time != NEVER) {
-            if (wheel == null) {
-                wheel = new Wheel(SIZE_FOR_NURSERY);
+            if (entries == null) {
+                entries = new DueOrder();
             }
-            wheel.add(entry, now);
+            entries.add(entry, now);
             lastAddedAt = now;
         }
     }
 
     /** Removes an entry if it is here. */
     void remove(Entry entry) {
-        if (wheel != null) {
-            wheel.remove(entry);
+        if (entries != null) {
+            entries.remove(entry);
         }
     }
 
     boolean needsAttention(long now) {
-        return wheel != null && wheel.attention() <= now;
+        return entries != null && entries.attention() <= now;
     }
 
-    /** Removes and passes on some of the entries that are due, soonest first. If the action throws, it must have changed nothing. */
-    void expire(long now, Consumer<TimerNode> action) {
-        Wheel from = requireNonNull(wheel);
-        // Gathered first, since the action may change the wheel.
-        Queue<TimerNode> due = new ArrayDeque<>();
-        try {
-            from.expire(now, STEP, due::add);
-            for (; !due.isEmpty(); due.remove()) {
-                action.accept(due.element());
-            }
-        } finally {
-            for (TimerNode left = due.poll(); left != null; left = due.poll()) {
-                from.remove(left);
-                from.restore(left);
-            }
-        }
+    /** As {@link DueOrder#expire}. */
+    void expire(long now, Consumer<Entry> action) {
+        requireNonNull(entries).expire(now, action);
     }
 
     void woke() {
-        if (wheel != null && wheel.size() == 0) {
-            wheel = null;
+        if (entries != null && entries.isEmpty()) {
+            entries = null;
         }
         wakeAt(NEVER);
     }
@@ -95,14 +73,14 @@ final class Timetable {
     }
 
     void review(boolean lingers) {
-        if (wheel == null) {
+        if (entries == null) {
             return;
         }
-        if (wheel.size() == 0 && !lingers) {
+        if (entries.isEmpty() && !lingers) {
             woke();
             return;
         }
-        long time = wheel.size() > 0 ? wheel.attention() : TimerNode.after(lastAddedAt, LINGER_NANOS);
+        long time = entries.isEmpty() ? TimerNode.after(lastAddedAt, LINGER_NANOS) : entries.attention();
         if (time < wakeAt) {
             wakeAt(time);
         }

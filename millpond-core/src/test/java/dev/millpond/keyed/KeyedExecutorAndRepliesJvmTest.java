@@ -133,7 +133,6 @@ class KeyedExecutorAndRepliesJvmTest {
             replies.expect(2, HOUR);
             cancelled.cancel(false);
             replies.complete(2, "reply");
-            
 
             KeyedExecutor<String> executor =
                     KeyedExecutor.in(pool).gap(Duration.ofMillis(200)).build();

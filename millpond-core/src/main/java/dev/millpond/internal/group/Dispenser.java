@@ -3,10 +3,10 @@ package dev.millpond.internal.group;
 import dev.millpond.internal.lock.Mutex;
 import dev.millpond.internal.task.Task;
 import dev.millpond.internal.worker.Discards;
-import dev.millpond.internal.worker.Lead;
 import dev.millpond.internal.worker.Log;
 import dev.millpond.internal.worker.Owner;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -23,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Dispenser extends Source {
     private static final long LONGEST_WAIT_FOR_GUARD_NANOS = 1_000_000;
+    /** A hand has this many tasks more than twice what the last was good for. */
+    private static final int LEAST_HAND = 8;
+
     private static final long PAUSE_AFTER_TROUBLE_NANOS = 10_000_000;
 
     @SuppressWarnings("UnnecessaryLambda") // Made beforehand, for a full heap.
-    private static final ToLongFunction<Dispenser> ARRIVALS = dispenser -> dispenser.arrivals;
+    static final ToLongFunction<Dispenser> ARRIVALS = dispenser -> dispenser.arrivals;
 
     /** The owner of the tasks. */
     protected final Owner owner;
@@ -37,12 +40,18 @@ public abstract class Dispenser extends Source {
 
     // Guarded by the guard.
 
-    /** Whether a shift is queued, has yet to take its first task, or is pausing before another look. */
+    /** Whether a shift is queued, or has yet to take its first task. */
     private boolean isShiftComing;
 
     private boolean isInFlight;
     private boolean needsWorker;
     private long arrivals;
+
+    /** The shift that came last, until it leaves. Only that one may have a hand out. */
+    private @Nullable Shift lastShift;
+
+    private @Nullable Hand hand;
+    private int lastTaken;
 
     @SuppressWarnings("this-escape")
     protected Dispenser(Home home, Object callback) {
@@ -62,6 +71,11 @@ public abstract class Dispenser extends Source {
         return false;
     }
 
+    /** Returns how many tasks are in line to start. */
+    protected int readyCount() {
+        return 0;
+    }
+
     /** Returns whether drains must wait for a task that cannot start until its time comes. */
     protected boolean awaitsTime() {
         return false;
@@ -70,6 +84,14 @@ public abstract class Dispenser extends Source {
     /** Takes the next task, if there is one, and leaves in the shift what {@link #release} is to be given. */
     protected @Nullable Runnable claim(Shift shift) {
         return null;
+    }
+
+    /**
+     * Lists the tasks that {@link #release} and {@link #claim} in turn would give next, and returns how many. From then on, whatever could change
+     * that, or depends on whether they have started, must {@link #recall} first.
+     */
+    protected int foresee(Object held, @Nullable Runnable[] tasks) {
+        return 0;
     }
 
     /** Hears that a task which was claimed has ended. If this throws, it is called again. */
@@ -109,10 +131,33 @@ public abstract class Dispenser extends Source {
     }
 
     /** Returns what was given to {@link Task#execute} for a task that is no {@link Member}. */
-    protected abstract @Nullable Object sceneOf(Task task);
+    protected @Nullable Object sceneOf(Task task) {
+        return null;
+    }
 
-    /** Takes the guard. */
+    /** Takes the guard, and brings the queue up to date. */
     protected final void enter() {
+        enterBesideHand();
+        recall();
+    }
+
+    /** Closes the hand that is out, and does to the queue what the shift would have done. Returns whether there was one. */
+    protected final boolean recall() {
+        if (hand == null) {
+            return false;
+        }
+        Shift shift = Objects.requireNonNull(lastShift);
+        lastTaken = hand.close();
+        hand = null;
+        for (int left = lastTaken; left > 0; left--) {
+            releaseHeld(shift);
+            var unused = claim(shift);
+        }
+        return true;
+    }
+
+    /** Takes the guard, and leaves any hand out. */
+    protected final void enterBesideHand() {
         if (!guard.enter()) {
             throw new IllegalStateException("The " + label()
                     + " cannot be used by a key's methods or a merge function, which run inside its calls");
@@ -121,12 +166,17 @@ public abstract class Dispenser extends Source {
 
     /** Takes the guard unless it is held for long, which the thread that keeps time cannot wait for. */
     protected final boolean tryToEnter() {
-        return guard.enterWithin(LONGEST_WAIT_FOR_GUARD_NANOS);
+        boolean entered = guard.enterWithin(LONGEST_WAIT_FOR_GUARD_NANOS);
+        if (entered) {
+            recall();
+        }
+        return entered;
     }
 
     final void withdraw(Task task) {
         if (guard.enter()) {
             try {
+                recall();
                 forgetCancelled(task);
             } finally {
                 leave();
@@ -233,37 +283,39 @@ public abstract class Dispenser extends Source {
     final @Nullable Runnable begin(Shift shift) {
         enter();
         isShiftComing = false;
-        return handOut(shift, Dispatch.mayKeepPlaces(node), null);
+        return handOut(shift, Dispatch.mayKeepPlaces(node));
     }
 
     /** Ends a shift's task and returns its next, if it goes on. */
-    final @Nullable Runnable next(Shift shift, boolean goesOn, @Nullable Lead lead) {
+    final @Nullable Runnable next(Shift shift, boolean goesOn) {
         enter();
-        return handOut(shift, goesOn && Dispatch.mayGoOn(node), lead);
+        return handOut(shift, goesOn && Dispatch.mayGoOn(node));
     }
 
-    /** Releases the guard. A shift that has caught up with the submitters may give them a lead, and look again. */
-    private @Nullable Runnable handOut(Shift shift, boolean claims, @Nullable Lead lead) {
+    /** Releases the guard. A shift that comes twice in a row has the queue to itself, and is dealt a hand. */
+    private @Nullable Runnable handOut(Shift shift, boolean claims) {
         Runnable task = null;
-        boolean pauses = false;
+        shift.hand = null;
         try {
             releaseHeld(shift);
             if (claims && discardsUnderWay.get() == 0) {
                 catchUp(shift.now);
                 task = claim(shift);
-                pauses = task == null && lead != null && !isShiftComing && lead.isDue();
-                isShiftComing |= pauses;
             }
+            if (shift.held != null && lastShift == shift && readyCount() > 0) {
+                hand = new Hand(this, shift.held, Math.min(readyCount(), 2 * lastTaken + LEAST_HAND));
+                shift.hand = hand;
+            }
+            shift.hasCaughtUp = readyCount() <= (hand == null ? 0 : hand.size);
+            lastShift = task == null ? null : shift;
+            reconcile(false);
+            shift.hasRelief = isShiftComing;
         } catch (Throwable outOfMemory) {
             Log.trouble(node, "could not pass from one task of an object to the next", outOfMemory);
         }
-        if (!leave(task == null && !pauses)) {
+        if (!leave(task == null)) {
             enter();
             leave();
-        }
-        if (pauses && lead != null) {
-            lead.give(this, ARRIVALS);
-            return begin(shift);
         }
         return task;
     }
@@ -275,7 +327,7 @@ public abstract class Dispenser extends Source {
                 release(held);
                 shift.held = null;
             } catch (OutOfMemoryError fullHeap) {
-                var unused = parkOutside(PAUSE_AFTER_TROUBLE_NANOS);
+                LockSupport.parkNanos(this, PAUSE_AFTER_TROUBLE_NANOS);
             }
         }
     }
@@ -322,6 +374,8 @@ public abstract class Dispenser extends Source {
             discard(batch);
         });
         discardsUnderWay.incrementAndGet();
+        // A shift with a hand looks at nothing of this source's.
+        node.engine().backlog.news.incrementAndGet();
     }
 
     @Override
@@ -345,6 +399,7 @@ public abstract class Dispenser extends Source {
             return;
         }
         try {
+            recall();
             action.accept(discards);
         } finally {
             leave();

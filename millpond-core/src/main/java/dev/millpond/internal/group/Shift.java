@@ -3,6 +3,7 @@ package dev.millpond.internal.group;
 import dev.millpond.internal.queue.Ranking;
 import dev.millpond.internal.task.Outcome;
 import dev.millpond.internal.worker.Engine;
+import dev.millpond.internal.worker.Lead;
 import dev.millpond.internal.worker.Seat;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,15 @@ public final class Shift extends Call {
 
     /** What the dispenser has set aside for the task in hand, such as its key. Guarded by the dispenser's lock. */
     public @Nullable Object held;
+
+    // The dispenser sets these under its guard, when the shift comes to it.
+    @Nullable
+    Hand hand;
+
+    /** Whether it left nothing behind that it could have had, and whether it left another shift queued. */
+    boolean hasCaughtUp;
+
+    boolean hasRelief;
 
     int ran;
 
@@ -67,14 +77,25 @@ public final class Shift extends Call {
                     && ran < allowance
                     && engine.backlog.news.get() == news
                     && hasTimeLeft(start);
-            task = dispenser.next(this, goesOn, thread.lead);
+            task = next(goesOn, thread.lead);
         }
         return last;
     }
 
+    private @Nullable Runnable next(boolean goesOn, Lead lead) {
+        Runnable task = goesOn && hand != null && Dispatch.mayGoOn(node) ? hand.take() : null;
+        if (task != null) {
+            return task;
+        }
+        if (goesOn && hasCaughtUp && lead.isDue()) {
+            lead.give(dispenser, Dispenser.ARRIVALS);
+        }
+        return dispenser.next(this, goesOn);
+    }
+
     private boolean hasTimeLeft(long start) {
         // Read without the lock, which can only mistime a look.
-        boolean othersWait = node.queued + node.due > (dispenser.first == null ? 0 : 1);
+        boolean othersWait = node.queued + node.due > (hasRelief ? 1 : 0);
         if (othersWait || Stretch.looksAtClock(ran)) {
             now = node.now();
         }
@@ -83,7 +104,7 @@ public final class Shift extends Call {
     }
 
     void endWithStage() {
-        var unused = dispenser.next(this, false, null);
+        var unused = dispenser.next(this, false);
     }
 
     @Override

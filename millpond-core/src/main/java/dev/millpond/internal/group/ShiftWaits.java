@@ -12,9 +12,9 @@ final class ShiftWaits {
 
     /** Throws if the task is behind the caller's own, or has no room to start. The waiter calls this again and again. */
     static void check(Dispenser dispenser, Seat seat, Task task) {
-        Object held = heldBy(seat, dispenser);
         dispenser.enter();
         try {
+            Object held = heldBy(seat, dispenser);
             if (!dispenser.holds(task)) {
                 return;
             }

@@ -33,6 +33,10 @@ public final class Chain<T extends Chain.Link<T>> {
         return last;
     }
 
+    public @Nullable T after(T element) {
+        return element.next;
+    }
+
     public void add(T element) {
         element.previous = last;
         if (last == null) {

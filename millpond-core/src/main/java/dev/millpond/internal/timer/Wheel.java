@@ -78,6 +78,11 @@ public final class Wheel {
         size++;
     }
 
+    /** Gives a node that waits elsewhere its place among equal deadlines. */
+    public void number(TimerNode node) {
+        node.setArmingOrder(nextArming());
+    }
+
     /** Numbers an arming, for the order among equal deadlines. */
     int nextArming() {
         return armings++;
