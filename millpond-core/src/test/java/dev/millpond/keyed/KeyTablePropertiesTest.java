@@ -84,12 +84,10 @@ class KeyTablePropertiesTest {
         spread.forEach(table::remove);
 
         // From the middle, so that the chain is long in either direction.
-        table.remove(aligned.get(32));
-        for (Stub entry : aligned) {
-            if (entry.isInTable) {
-                table.remove(entry);
-            }
-            assertThat(table.entries()).hasSize(table.size()).allMatch(left -> left.isInTable);
+        List<Stub> left = new ArrayList<>(aligned);
+        while (!left.isEmpty()) {
+            table.remove(left.remove(left.size() / 2));
+            assertThat(table.entries()).containsExactlyInAnyOrderElementsOf(left);
         }
         assertThat(table.size()).isZero();
     }
