@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class DueOrder {
     private static final int MOST_RUNS = 4;
 
-    /** How many entries one call of {@link #expire} may take from each roll, or move in the wheel. */
+    /** How many entries one call of {@link #expire} may take from the rolls, or move in the wheel. */
     private static final int STEP = 512;
 
     /** A nursery takes 16 KB, and there may be a table for each of many connections. */
@@ -76,9 +76,10 @@ final class DueOrder {
         int done = 0;
         try {
             wheel.expire(now, STEP, node -> due.add((Entry) node));
-            takeFromRuns(now, due);
+            boolean wheelHasMore = !due.isEmpty() && wheel.attention() <= now;
+            takeFromRuns(wheelHasMore ? due.get(due.size() - 1).deadline() : now, due);
             due.sort(TimerNode::compareDue);
-            for (; done < due.size(); done++) {
+            for (; done < due.size() && due.get(done).deadline() <= firstInRuns; done++) {
                 action.accept(due.get(done));
             }
         } finally {
@@ -89,19 +90,25 @@ final class DueOrder {
         }
     }
 
-    private void takeFromRuns(long now, List<Entry> due) {
-        long first = NEVER;
-        for (Run run : runs) {
-            Roll<Entry> entries = run.entries;
-            for (int left = STEP;
-                    left > 0 && !entries.isEmpty() && entries.first().deadline() <= now;
-                    left--) {
-                due.add(entries.first());
-                remove(entries.first());
-            }
-            first = entries.isEmpty() ? first : Math.min(first, entries.first().deadline());
+    private void takeFromRuns(long until, List<Entry> due) {
+        Entry first = firstOfRuns();
+        for (int left = STEP; left > 0 && first != null && first.deadline() <= until; left--) {
+            due.add(first);
+            remove(first);
+            first = firstOfRuns();
         }
-        firstInRuns = first;
+        firstInRuns = first == null ? NEVER : first.deadline();
+    }
+
+    private @Nullable Entry firstOfRuns() {
+        Entry first = null;
+        for (int index = 0; index < runs.size(); index++) {
+            Roll<Entry> entries = runs.get(index).entries;
+            if (!entries.isEmpty() && (first == null || entries.first().compareDue(first) < 0)) {
+                first = entries.first();
+            }
+        }
+        return first;
     }
 
     /** Returns the run that the deadline fits most closely, which leaves the others for shorter time-outs. */

@@ -56,6 +56,11 @@ final class KeyTable<E extends Entry> {
         return crowd == null ? null : (E) crowd.find(key);
     }
 
+    /** Returns whether finding a key with this hash may compare it with others for their order. */
+    boolean isCrowded(int hash) {
+        return !crowds.isEmpty() && crowds.containsKey(hash);
+    }
+
     /** Adds an entry whose key is not here. If this throws, nothing has changed. */
     void add(E entry) {
         if (size > buckets.length - buckets.length / 4) {

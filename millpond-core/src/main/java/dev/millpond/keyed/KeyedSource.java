@@ -36,6 +36,14 @@ abstract class KeyedSource<E extends Entry> extends Dispenser {
     /** Returns how many small tasks take as much memory as all that is held, with its keys, and with what discarding it would need. */
     abstract int load();
 
+    /** Finds an entry with a hand out. A key whose task has ended there may have been changed since, and would mislead a search by order. */
+    final @Nullable E lookUp(Object key, int hash) {
+        if (table.isCrowded(hash)) {
+            recall();
+        }
+        return table.find(key, hash);
+    }
+
     /** Returns whether the pool's limit on its backlog allows another. */
     final boolean poolHasRoom() {
         return node.engine().backlog.intake.hasRoom();

@@ -157,7 +157,7 @@ final class OrderSource<K> extends KeyedSource<Strand> implements KeyedExecutor<
     }
 
     private @Nullable Refusal admit(K key, int hash, Runnable task) {
-        Strand strand = table.find(key, hash);
+        Strand strand = lookUp(key, hash);
         if ((pending >= capacity || (strand != null && strand.size >= capacityPerKey)) && recall()) {
             strand = table.find(key, hash);
         }

@@ -233,7 +233,7 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
 
     /** An item that is not held may have started or ended in a hand. */
     private @Nullable Item<R> find(K key, int hash) {
-        Item<R> found = table.find(key, hash);
+        Item<R> found = lookUp(key, hash);
         return found != null && !found.isHeld() && recall() ? table.find(key, hash) : found;
     }
 
@@ -467,8 +467,8 @@ final class QueueSource<K, V, R extends @Nullable Object> extends KeyedSource<It
     }
 
     @Override
-    protected boolean isAtOwnLimit() {
-        return processing >= limit;
+    protected boolean fillsOwnLimit(Object running) {
+        return processing >= limit && ((Item<?>) running).phase == Item.RUNNING;
     }
 
     @Override

@@ -125,8 +125,8 @@ public abstract class Dispenser extends Source {
         return false;
     }
 
-    /** Returns whether no task can start until one of those that run has ended. */
-    protected boolean isAtOwnLimit() {
+    /** Returns whether no task can start until one that runs has ended, and a shift's is among those. */
+    protected boolean fillsOwnLimit(Object held) {
         return false;
     }
 

@@ -22,7 +22,7 @@ final class ShiftWaits {
                 throw new IllegalStateException("A task of the " + dispenser.label()
                         + " cannot wait for one that waits behind it; use that one's stage()");
             }
-            if (hasNoRoom(dispenser, seat, held != null && dispenser.isAtOwnLimit())) {
+            if (hasNoRoom(dispenser, seat, held != null && dispenser.fillsOwnLimit(held))) {
                 throw new IllegalStateException(
                         dispenser.node.label() + " has no room to start a task of its " + dispenser.label()
                                 + ", which cannot run out of its turn inside this wait; use its stage(), or give the wait a time-out");
@@ -68,21 +68,28 @@ final class ShiftWaits {
             boolean full = Borrowing.isAtLimit(Borrowing.lowestShared(node, seat))
                     || atOwnLimit
                     || (lastWorker && !node.engine().hasSpareWorker());
-            for (Occupant runner = node.runners; runner != null && full; runner = runner.next) {
-                full = !isBetweenTasks(runner, dispenser, seat);
-            }
-            return full && !node.isHeldUp();
+            return full && !node.isHeldUp() && !hasRunnerBetweenTasks(node);
         } finally {
             lock.unlock();
         }
     }
 
-    private static boolean isBetweenTasks(Occupant runner, Dispenser dispenser, Seat waiter) {
-        Shift shift = runner.shift;
-        return shift != null
-                && shift.source == dispenser
-                && runner.seat != waiter
-                && (shift.held == null
-                        || (runner.entry() instanceof Task last && last.isDone() && !last.isStillRunning()));
+    /** Looks at the runners that share a limit with the node. What it reads may be out of date, but the waiter looks again. */
+    private static boolean hasRunnerBetweenTasks(Node from) {
+        Node top = from;
+        for (Node above = from; above != null; above = above.up()) {
+            top = above.running >= above.limit ? above : top;
+        }
+        for (Node node : Tree.below(top, Steering.NOTHING)) {
+            for (Occupant runner = node.runners; runner != null; runner = runner.next) {
+                boolean isBetween = (runner.shift != null && runner.shift.held == null)
+                        || (runner.entry() instanceof Task last && last.isDone() && !last.isStillRunning());
+                // A job's stages run when it is done, and may be waiting too.
+                if (isBetween && runner.seat != null && !runner.seat.awaitsStart) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 }

@@ -36,6 +36,16 @@ public final class NestedWaits {
         if (seat == null) {
             return;
         }
+        boolean awaitedBefore = seat.awaitsStart;
+        seat.awaitsStart = true;
+        try {
+            awaitStart(seat, tasks, done);
+        } finally {
+            seat.awaitsStart = awaitedBefore;
+        }
+    }
+
+    private void awaitStart(Seat seat, List<? extends Task> tasks, CountDownLatch done) throws InterruptedException {
         long pause = FIRST_PAUSE_NANOS;
         for (Task task : tasks) {
             while (done.getCount() > 0 && task.isUnstarted() && !Owner.of(task).runInside(seat, task)) {

@@ -22,6 +22,9 @@ public final class Seat {
     /** How many reasons the worker has to be left out of the count of awake workers. Only it writes this. */
     private volatile int aside;
 
+    /** Whether the thread is waiting for a task to start. Only it writes this. */
+    public volatile boolean awaitsStart;
+
     Seat(Engine engine, @Nullable Tally tally) {
         this.engine = engine;
         this.tally = tally;
