@@ -239,13 +239,7 @@ abstract sealed class IoSource<C extends AsynchronousChannel, A extends @Nullabl
     /** Closing counts as an operation, so that nobody sees a drain or the group end before it has. */
     private void closeChannelInFlight() {
         closeChannel();
-        Mutex lock = lock();
-        try {
-            countInFlight(-1);
-            reviewWithGroup();
-        } finally {
-            lock.unlock();
-        }
+        endInFlight();
     }
 
     @Override

@@ -18,11 +18,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -231,6 +233,48 @@ class KeyedStreamTest extends Fixture {
         });
 
         assertThat(keyed.get()).isTrue();
+    }
+
+    @Test
+    void theStagesOfTwoJobsThatFillTheLimitCannotBothWait() throws Exception {
+        group.setLimit(2);
+        group.pause();
+        KeyedExecutor<String> executor = KeyedExecutor.in(group).build();
+        var bothRun = new CyclicBarrier(2);
+        List<CompletableFuture<Boolean>> stages = Stream.of("one", "other")
+                .map(key -> executor.submit(key, () -> key)
+                        .stage()
+                        .thenApply(done -> {
+                            try {
+                                return isRefused(bothRun::await, executor);
+                            } catch (Exception unexpected) {
+                                throw new AssertionError(unexpected);
+                            }
+                        })
+                        .toCompletableFuture())
+                .toList();
+
+        group.resume();
+
+        assertThat(List.of(stages.get(0).get(), stages.get(1).get())).contains(true);
+    }
+
+    @Test
+    void aRunnerWhoseJobHasEndedIsNoReasonToRefuseTheNextWait() throws Exception {
+        group.setLimit(2);
+        KeyedExecutor<String> one = KeyedExecutor.in(group).build();
+        KeyedExecutor<String> other = KeyedExecutor.in(group).build();
+
+        Job<Integer> waiter = one.submit("waiter", () -> {
+            int sum = 0;
+            for (int round = 0; round < 200; round++) {
+                sum += one.submit("awaited", () -> 1).get()
+                        + other.submit("awaited", () -> 1).get();
+            }
+            return sum;
+        });
+
+        assertThat(waiter.get()).isEqualTo(400);
     }
 
     private static boolean isRefused(Callable<?> meeting, KeyedExecutor<String> executor) throws Exception {

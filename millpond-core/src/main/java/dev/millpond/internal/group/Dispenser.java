@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * a task waits only for its time. So drains and the group's end wait for both. A close or a discard is decided under the group's lock,
  * which stops every add or start. It is carried out under the guard, and a closing group cannot end in between.
  */
-public abstract class Dispenser extends Source {
+public abstract class Dispenser extends QueueOwner {
     private static final long LONGEST_WAIT_FOR_GUARD_NANOS = 1_000_000;
+
     /** A hand has this many tasks more than twice what the last was good for. */
     private static final int LEAST_HAND = 8;
 
@@ -62,77 +63,6 @@ public abstract class Dispenser extends Source {
     /** Returns the dispenser that holds a task. */
     public static Dispenser of(Task task) {
         return ((Proxy) task.host()).dispenser;
-    }
-
-    // What a subclass provides, as far as it has tasks. All but the last are called under the guard.
-
-    /** Returns whether {@link #claim} may find a task. */
-    protected boolean hasStartable() {
-        return false;
-    }
-
-    /** Returns how many tasks are in line to start. */
-    protected int readyCount() {
-        return 0;
-    }
-
-    /** Returns whether drains must wait for a task that cannot start until its time comes. */
-    protected boolean awaitsTime() {
-        return false;
-    }
-
-    /** Takes the next task, if there is one, and leaves in the shift what {@link #release} is to be given. */
-    protected @Nullable Runnable claim(Shift shift) {
-        return null;
-    }
-
-    /**
-     * Lists the tasks that {@link #release} and {@link #claim} in turn would give next, and returns how many. From then on, whatever could change
-     * that, or depends on whether they have started, must {@link #recall} first.
-     */
-    protected int foresee(Object held, @Nullable Runnable[] tasks) {
-        return 0;
-    }
-
-    /** Hears that a task which was claimed has ended. If this throws, it is called again. */
-    protected void release(Object held) {}
-
-    /** Ends what only an open source can hold. */
-    protected abstract void windUp(Discards discards);
-
-    /** Discards the tasks that are pending, or if the source is closed, all that have not started. */
-    protected void discard(Discards discards) {}
-
-    /** Discards the tasks that cannot start by the given time. */
-    protected void discardAfter(long time, Discards discards) {}
-
-    /** Hears from a shift that is about to claim a task. */
-    protected abstract void catchUp(long now);
-
-    /** Tidies up before the guard is released, and returns what remains to be done without it. */
-    protected abstract @Nullable Runnable beforeLeaving();
-
-    /** Forgets a task that was cancelled before it started. It may have been claimed. */
-    protected abstract void forgetCancelled(Task task);
-
-    /** Returns whether a task waits here, and could be kept from starting by a wait for it. */
-    protected boolean holds(Task task) {
-        return false;
-    }
-
-    /** Returns whether a task that has not started must wait for the one that a shift holds. */
-    protected boolean waitsBehind(Task task, Object held) {
-        return false;
-    }
-
-    /** Returns whether no task can start until one that runs has ended, and a shift's is among those. */
-    protected boolean fillsOwnLimit(Object held) {
-        return false;
-    }
-
-    /** Returns what was given to {@link Task#execute} for a task that is no {@link Member}. */
-    protected @Nullable Object sceneOf(Task task) {
-        return null;
     }
 
     /** Takes the guard, and brings the queue up to date. */
@@ -195,11 +125,11 @@ public abstract class Dispenser extends Source {
         }
     }
 
-    private boolean leave(boolean recalls) {
+    private boolean leave(boolean dropsIdleShift) {
         Runnable afterwards = null;
         Throwable trouble = null;
         try {
-            reconcile(recalls);
+            reconcile(dropsIdleShift);
             afterwards = beforeLeaving();
         } catch (Throwable outOfMemory) {
             trouble = outOfMemory;
@@ -245,10 +175,10 @@ public abstract class Dispenser extends Source {
     }
 
     /** Restores the invariant. If asked to, it also takes back a shift that would find nothing, and only hold up a drain. */
-    private void reconcile(boolean recalls) {
+    private void reconcile(boolean dropsIdleShift) {
         boolean wantsShift = hasStartable() && discardsUnderWay.get() == 0;
         boolean awaitsTime = awaitsTime();
-        if (awaitsTime != isInFlight || (wantsShift ? !isShiftComing : recalls && isShiftComing)) {
+        if (awaitsTime != isInFlight || (wantsShift ? !isShiftComing : dropsIdleShift && isShiftComing)) {
             tellGroup(wantsShift, awaitsTime);
         }
     }
@@ -265,8 +195,7 @@ public abstract class Dispenser extends Source {
                 isInFlight = awaitsTime;
             }
             if (!wantsShift && first != null) {
-                // The pool's count of accepted tasks goes down, which a drain that is summing it must not take for an
-                // ending.
+                // A drain that is summing the pool's counts must not take this for an ending.
                 node.engine().underway.begin();
                 Admission.countAccepted(node, -Dismissal.dropCalls(this, shift -> {}));
                 node.engine().underway.end();
@@ -403,13 +332,7 @@ public abstract class Dispenser extends Source {
             action.accept(discards);
         } finally {
             leave();
-            Mutex lock = lock();
-            try {
-                countInFlight(-1);
-                reviewWithGroup();
-            } finally {
-                lock.unlock();
-            }
+            endInFlight();
         }
     }
 }

@@ -213,6 +213,17 @@ public abstract class Source extends Chain.Link<Source> {
         inFlight += change;
     }
 
+    /** Ends one such operation that has no callback. It takes the lock. */
+    protected final void endInFlight() {
+        Mutex lock = lock();
+        try {
+            countInFlight(-1);
+            reviewWithGroup();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     protected final int inFlight() {
         return inFlight;
     }
