@@ -14,6 +14,7 @@ import dev.millpond.keyed.Ticket.Admission;
 import dev.millpond.support.Fixture;
 import dev.millpond.support.Gate;
 import dev.millpond.support.ObservedClock;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -233,6 +234,54 @@ class KeyedStreamTest extends Fixture {
         });
 
         assertThat(keyed.get()).isTrue();
+    }
+
+    @Test
+    void collidingKeysThatHaveEndedMayBeChanged() {
+        List<ByteBuffer> keys = IntStream.range(0, TASKS)
+                // The bytes differ, and the hashes do not.
+                .mapToObj(i -> ByteBuffer.wrap(
+                        new byte[] {(byte) (31 * (i % 5)), (byte) -(i % 5), (byte) (31 * (i / 5)), (byte) -(i / 5)}))
+                .toList();
+        assertThat(keys.stream().map(Object::hashCode).distinct()).hasSize(1);
+        KeyedQueue<ByteBuffer, Integer, Integer> queue = KeyedQueue.in(group).build((key, value) -> {
+            run(value);
+            return value;
+        });
+        streamUntilBlocked(i -> tickets.add(queue.add(keys.get(i), i)));
+
+        keys.subList(0, BLOCKED).forEach(key -> key.put(0, Byte.MAX_VALUE));
+
+        for (int i : range(STARTED, TASKS)) {
+            assertThat(queue.peek(keys.get(i))).contains(i);
+        }
+    }
+
+    @Test
+    void aQueueIsFullOnceManyTimeOutsWaitForItsHandler() throws Exception {
+        group.pause();
+        KeyedQueue<Integer, Integer, Integer> queue = KeyedQueue.in(group)
+                .capacity(600)
+                .timeout(Duration.ofSeconds(1))
+                .build(new KeyedQueue.Handler<>() {
+                    @Override
+                    public Integer process(Integer key, Integer value) {
+                        return value;
+                    }
+
+                    @Override
+                    public void timedOut(Integer key, Integer value) {}
+                });
+        for (int round = 0; round < 2; round++) {
+            assertThat(range(0, 600)).allMatch(key -> queue.addHeld(key, key).isAccepted());
+            clock.advance(Duration.ofSeconds(1));
+            eventually(() -> assertThat(queue.counts().held()).isZero());
+        }
+        assertThat(queue.add(0, 0).admission()).isEqualTo(Admission.FULL);
+
+        group.resume();
+        queue.drain();
+        assertThat(queue.add(0, 0).get()).isZero();
     }
 
     @Test
