@@ -182,12 +182,12 @@ public abstract class Task implements Runnable {
     }
 
     /** Ends a waiting task with a result or a failure, in the manner of {@link #discard}. Two threads must not do this to one task. */
-    public final boolean supply(@Nullable Object value, boolean isFailure) {
+    public final boolean supply(@Nullable Object reply, boolean isFailure) {
         int waiting = state;
         if (!isWaiting(waiting)) {
             return false;
         }
-        payload = value;
+        payload = reply;
         if (!STATE.compareAndSet(this, waiting, isFailure ? FAILED : COMPLETED)) {
             payload = null;
             return false;
